@@ -1,7 +1,8 @@
-"""Runs etcd, kube-apiserver and kube-controller-manager on loopback until stdin closes.
+"""Runs etcd, kube-apiserver, kube-controller-manager and, if asked, kube-scheduler on loopback until stdin closes.
 
 Once the servers are ready, it prints one line of JSON that says how to reach them. It then reads one command a line,
-and answers each with "ok": stop-apiserver, start-apiserver, stop-controllers, start-controllers, snapshot, restore.
+and answers each with "ok": stop-apiserver, start-apiserver, stop-controllers, start-controllers, stop-scheduler,
+start-scheduler, snapshot, restore.
 """
 
 from __future__ import annotations
@@ -32,7 +33,7 @@ PORTS = range(15_000, 24_000)
 # No kubelet renews a lease here, so these two would declare every node dead and remove its pods.
 DEFAULT_CONTROLLERS = "*,-node-lifecycle-controller,-pod-garbage-collector-controller"
 START_SECONDS = 300
-ETCD, APISERVER, CONTROLLERS = "etcd", "kube-apiserver", "kube-controller-manager"
+ETCD, APISERVER, CONTROLLERS, SCHEDULER = "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Options:
     controller_flags: Sequence[str] = ()
     # Data to start from, as written by `ControlPlane.save`.
     etcd_data: Path | None = None
+    scheduler: bool = False
 
 
 def free_ports() -> Iterator[int]:
@@ -71,6 +73,9 @@ def kubeconfig(cluster: dict[str, str], user: dict[str, str]) -> str:
 
 
 class ControlPlane:
+    # Only the node lifecycle controller would lift the taint that TaintNodesByCondition gives a new node.
+    admission_flags: Sequence[str] = ("--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",)
+
     def __init__(self, directory: Path, options: Options) -> None:
         self.directory = directory
         self.options = options
@@ -82,9 +87,20 @@ class ControlPlane:
         self.etcd_peer_url = f"http://127.0.0.1:{next(ports)}"
         self.ca = directory / "certs" / "apiserver.crt"
         self.kubeconfig = directory / "kubeconfig"
+        # The one that the controllers and the scheduler use.
+        self.own_kubeconfig = self.kubeconfig
         self.tokens = {user: secrets.token_hex(16) for user in ("admin", *options.users)}
 
     def start(self) -> None:
+        self._write_credentials()
+        self._start_from(self.options.etcd_data)
+
+    def access(self) -> str:
+        """How to reach it, as a line of JSON."""
+        paths = {"kubeconfig": str(self.kubeconfig), "ca": str(self.ca)}
+        return json.dumps({"server": self.server, **paths, "tokens": self.tokens})
+
+    def _write_credentials(self) -> None:
         groups = {"admin": "system:masters"}
         rows = (f"{token},{user},{user},{groups.get(user, 'testers')}\n" for user, token in self.tokens.items())
         (self.directory / "tokens.csv").write_text("".join(rows))
@@ -92,7 +108,6 @@ class ControlPlane:
         self.kubeconfig.write_text(kubeconfig(cluster, {"token": self.tokens["admin"]}))
         make_key = ["openssl", "ecparam", "-genkey", "-name", "prime256v1", "-noout", "-out", "service-accounts.key"]
         subprocess.run(make_key, cwd=self.directory, check=True)
-        self._start_from(self.options.etcd_data)
 
     def start_apiserver(self) -> None:
         self._spawn(
@@ -111,8 +126,7 @@ class ControlPlane:
                 "--service-account-key-file=service-accounts.key",
                 "--service-account-signing-key-file=service-accounts.key",
                 "--service-cluster-ip-range=10.96.0.0/16",
-                # Only the node lifecycle controller would lift the taint that TaintNodesByCondition gives a new node.
-                "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+                *self.admission_flags,
                 *self.options.apiserver_flags,
             ],
         )
@@ -124,7 +138,7 @@ class ControlPlane:
         self._spawn(
             CONTROLLERS,
             [
-                f"--kubeconfig={self.kubeconfig}",
+                f"--kubeconfig={self.own_kubeconfig}",
                 f"--controllers={self.options.controllers}",
                 "--secure-port=0",
                 "--leader-elect=false",
@@ -138,9 +152,13 @@ class ControlPlane:
         # With no port of its own, its log is the only sign that it has started.
         self._wait(CONTROLLERS, lambda: "Caches are synced" in self._log(CONTROLLERS))
 
+    def start_scheduler(self) -> None:
+        flags = ["--secure-port=0", "--leader-elect=false", "--kube-api-qps=1000", "--kube-api-burst=2000"]
+        self._spawn(SCHEDULER, [f"--kubeconfig={self.own_kubeconfig}", *flags])
+
     def stop(self, *names: str) -> None:
         """Kills the named servers, as a crash would. With no name, all of them."""
-        for name in names or (CONTROLLERS, APISERVER, ETCD):
+        for name in names or reversed(list(self.processes)):
             if process := self.processes.pop(name, None):
                 process.kill()
                 process.wait()
@@ -180,13 +198,18 @@ class ControlPlane:
             ],
         )
         self.start_apiserver()
+        if self.options.scheduler:
+            self.start_scheduler()
         self.start_controllers()
+
+    def _command(self, name: str) -> Sequence[str | Path]:
+        return [toolbox.find(name)]
 
     def _spawn(self, name: str, flags: Sequence[str]) -> None:
         self.stop(name)
         with open(self.directory / f"{name}.log", "wb") as log:
             self.processes[name] = subprocess.Popen(
-                [toolbox.find(name), *flags],
+                [*self._command(name), *flags],
                 cwd=self.directory,
                 env={"HOME": str(self.directory)},
                 stdin=subprocess.DEVNULL,
@@ -198,15 +221,18 @@ class ControlPlane:
         return (self.directory / f"{name}.log").read_text(errors="replace")
 
     def _answers(self, path: str) -> bool:
+        return self._get(path) is not None
+
+    def _get(self, path: str) -> bytes | None:
         request = urllib.request.Request(
             self.server + path, headers={"Authorization": f"Bearer {self.tokens['admin']}"}
         )
         try:
             tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=self.ca))
-            urllib.request.build_opener(urllib.request.ProxyHandler({}), tls).open(request, timeout=10).close()
+            with urllib.request.build_opener(urllib.request.ProxyHandler({}), tls).open(request, timeout=10) as answer:
+                return answer.read()
         except OSError:
-            return False
-        return True
+            return None
 
     def _wait(self, name: str, is_ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -219,11 +245,16 @@ class ControlPlane:
             time.sleep(0.25)
 
 
+def exit_on_signals() -> None:
+    """So that what has been started is cleaned up."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
 @contextmanager
 def running(options: Options) -> Iterator[ControlPlane]:
     """A ready control plane, of which nothing is left afterwards."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    exit_on_signals()
     memory = "/dev/shm"
     # Containers often have a tmpfs that is too small for etcd's preallocated log.
     parent = memory if os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > 2 << 30 else None
@@ -243,6 +274,8 @@ def serve_commands(plane: ControlPlane) -> None:
         "start-apiserver": plane.start_apiserver,
         "stop-controllers": lambda: plane.stop(CONTROLLERS),
         "start-controllers": plane.start_controllers,
+        "stop-scheduler": lambda: plane.stop(SCHEDULER),
+        "start-scheduler": plane.start_scheduler,
         "snapshot": lambda: plane.save(snapshot),
         "restore": lambda: plane.restore(snapshot),
     }
@@ -261,11 +294,12 @@ def main() -> None:
     parser.add_argument("--apiserver-flag", action="append", default=[], metavar="FLAG", help="write it with =")
     parser.add_argument("--controller-flag", action="append", default=[], metavar="FLAG", help="write it with =")
     parser.add_argument("--etcd-data", type=Path, metavar="DIR", help="start from a copy of this data")
+    parser.add_argument("--scheduler", action="store_true", help="also run the scheduler, which binds pods to nodes")
     given = parser.parse_args()
-    options = Options(given.controllers, given.user, given.apiserver_flag, given.controller_flag, given.etcd_data)
+    flags = given.apiserver_flag, given.controller_flag
+    options = Options(given.controllers, given.user, *flags, given.etcd_data, given.scheduler)
     with running(options) as plane:
-        access = {"kubeconfig": str(plane.kubeconfig), "server": plane.server, "ca": str(plane.ca)}
-        print(json.dumps({**access, "tokens": plane.tokens}), flush=True)
+        print(plane.access(), flush=True)
         serve_commands(plane)
 
 

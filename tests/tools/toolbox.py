@@ -42,33 +42,40 @@ class Conda:
     version: str
 
     def install(self, name: str) -> str:
+        return exec_line(self.unpack() / "bin" / name)
+
+    def unpack(self) -> Path:
         prefix = CACHE / "conda" / f"{self.package}-{self.version}"
         if not (prefix / "complete").exists():
             run(BIN / "python", "-c", CONDA_INSTALL, prefix, CACHE / "downloads", f"{self.package} {self.version}.*")
             (prefix / "complete").touch()
-        return exec_line(prefix / "bin" / name)
+        return prefix
 
 
 @dataclass(frozen=True)
 class Debian:
     package: str
-    program: str
+    program: str = ""
     # A folder of its own package that the program opens by an absolute path, with no flag to move it.
     fixed_folder: str = ""
 
     def install(self, name: str) -> str:
-        root = CACHE / "debian" / self.package
-        if not (root / "complete").exists():
-            if not shutil.which("apt-get"):
-                sys.exit(f"{name} is not on PATH, and there is no apt-get to fetch it with. Install it and try again.")
-            unpack_debian(self.package, root)
-            (root / "complete").touch()
+        if not shutil.which("apt-get"):
+            sys.exit(f"{name} is not on PATH, and there is no apt-get to fetch it with. Install it and try again.")
+        root = self.unpack()
         if self.fixed_folder:
             return self.relocate(root)
         architecture = sysconfig.get_config_var("MULTIARCH")
         folders = [f"usr/lib/{architecture}", f"usr/lib/{architecture}/pulseaudio", f"lib/{architecture}"]
         libraries = ":".join(str(root / folder) for folder in folders)
         return f"LD_LIBRARY_PATH={shlex.quote(libraries)} {exec_line(root / self.program)}"
+
+    def unpack(self) -> Path:
+        root = CACHE / "debian" / self.package
+        if not (root / "complete").exists():
+            unpack_debian(self.package, root)
+            (root / "complete").touch()
+        return root
 
     def relocate(self, root: Path) -> str:
         """Makes the path in our copy a relative one of the same length, as conda does, and runs it in `root`."""
@@ -98,6 +105,7 @@ TOOLS = [
     Tool("etcd", Debian("etcd-server", "usr/bin/etcd")),
     Tool("kube-apiserver", Conda("kubernetes-server", KUBERNETES), required_version=f"v{KUBERNETES}."),
     Tool("kube-controller-manager", Conda("kubernetes-server", KUBERNETES), required_version=f"v{KUBERNETES}."),
+    Tool("kube-scheduler", Conda("kubernetes-server", KUBERNETES), required_version=f"v{KUBERNETES}."),
     Tool("kubectl", Conda("kubernetes-client", KUBERNETES), ("version", "--client"), f"Version: v{KUBERNETES}."),
     Tool("helm", Conda("kubernetes-helm", "4"), ("version", "--short"), "v4."),
     Tool("prometheus", Debian("prometheus", "usr/bin/prometheus")),
@@ -109,12 +117,37 @@ TOOLS = [
     Tool("chromium", Debian("chromium", "usr/lib/chromium/chromium")),
 ]
 
+# Never taken from PATH, and never installed into the system: they run only inside the namespaces of nodes.py.
+NODE_PROGRAMS: dict[Conda | Debian, Sequence[str]] = {
+    Conda("kubernetes-server", KUBERNETES): ["kubelet"],
+    Debian("containerd"): ["containerd", "containerd-shim-runc-v2", "ctr"],
+    Debian("runc"): ["runc"],
+    Debian("containernetworking-plugins"): ["bridge", "host-local", "loopback"],
+    Debian("busybox-static"): ["busybox"],
+}
+
 
 def find(name: str) -> Path:
     """The installed program of that name."""
     if not (BIN / name).exists():
         sys.exit(f"{name} is not in {BIN}. Install it with `tests/run --install`.")
     return BIN / name
+
+
+def binary(name: str) -> Path:
+    """The file that the script of that name runs."""
+    return Path(shlex.split(find(name).read_text())[-2])
+
+
+def node_programs() -> dict[str, Path]:
+    """The files of the programs that a node runs. It installs those that are missing."""
+    with alone("installing"):
+        roots = {source: source.unpack() for source in NODE_PROGRAMS}
+    return {
+        name: next(path for path in roots[source].rglob(name) if path.is_file() and os.access(path, os.X_OK))
+        for source, names in NODE_PROGRAMS.items()
+        for name in names
+    }
 
 
 @contextmanager
@@ -190,6 +223,8 @@ def main() -> None:
         install_python()
         for tool in TOOLS:
             install(tool)
+    if "--nodes" in sys.argv:
+        node_programs()
     print(BIN)
 
 
