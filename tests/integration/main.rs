@@ -8,6 +8,7 @@ mod faults;
 mod harness;
 mod hpa;
 mod install;
+mod nodes;
 mod page;
 mod pdb;
 mod replicas;

@@ -1,4 +1,4 @@
-//! A real control plane, run by `tests/tools/control_plane.py`, and one test's access to it.
+//! A real control plane, run by `tests/tools/control_plane.py` or `nodes.py`, and one test's access to it.
 
 use std::collections::HashMap;
 use std::fs;
@@ -16,7 +16,7 @@ use super::seat::Seat;
 use super::{Api, Output, Run, kubegap, tool, unique};
 
 /// Never dropped: its launcher ends the servers when this process's end of its stdin closes.
-static SHARED: LazyLock<Arc<ControlPlane>> = LazyLock::new(|| Arc::new(ControlPlane::launch(&[])));
+static SHARED: LazyLock<Arc<ControlPlane>> = LazyLock::new(|| Arc::new(ControlPlane::launch("control_plane.py", &[])));
 
 /// Derefs to an administrator's [`Api`] across all namespaces.
 pub struct Cluster {
@@ -35,10 +35,18 @@ impl Cluster {
     }
 
     /// A control plane for a test that breaks it, or that needs to be alone on it. The flags are the launcher's:
-    /// `--controllers=`, `--user=`, `--apiserver-flag=` and `--controller-flag=`. It waits while other tests hold too many.
+    /// `--controllers=`, `--scheduler`, `--user=`, `--apiserver-flag=` and `--controller-flag=`. It waits while other tests
+    /// hold too many.
     pub fn dedicated(flags: &[&str]) -> Self {
         let seat = Seat::take();
-        Self::on(Arc::new(ControlPlane::launch(flags)), Some(seat))
+        Self::on(Arc::new(ControlPlane::launch("control_plane.py", flags)), Some(seat))
+    }
+
+    /// A cluster with real kubelets, `node-1` and `node-2`, which have the image `busybox:1`. Only for tests in the
+    /// module `nodes`, which `tests/run` leaves out where they cannot run. The flags are the launcher's: `--nodes=`,
+    /// `--apiserver-flag=` and `--controller-flag=`.
+    pub fn with_real_nodes(flags: &[&str]) -> Self {
+        Self::on(Arc::new(ControlPlane::launch("nodes.py", flags)), None)
     }
 
     fn on(plane: Arc<ControlPlane>, seat: Option<Seat>) -> Self {
@@ -131,12 +139,22 @@ impl Cluster {
     }
 
     /// Tells the launcher to `stop-apiserver` (SIGKILL), `start-apiserver`, `stop-controllers`, `start-controllers`,
-    /// `snapshot` etcd or `restore` that snapshot, and waits until it is done.
+    /// `stop-scheduler`, `start-scheduler`, `snapshot` etcd or `restore` that snapshot, and waits until it is done. With
+    /// real nodes, the commands are `stop-kubelet NODE`, `start-kubelet NODE` and `import OCI-ARCHIVE`.
     pub fn control(&self, command: &str) {
+        assert_eq!(self.ask(command), "ok");
+    }
+
+    /// An address on 127.0.0.1 that leads to this port of a pod on a real node.
+    pub fn forward(&self, pod: &Value, port: u16) -> String {
+        self.ask(&format!("forward {}:{port}", pod["status"]["podIP"].as_str().expect("the pod has an address")))
+    }
+
+    fn ask(&self, command: &str) -> String {
         let mut launcher = self.plane.launcher.lock().unwrap();
         assert!(Arc::strong_count(&self.plane) == 1, "only a dedicated cluster may be told to {command}");
         writeln!(launcher.child.stdin.as_ref().unwrap(), "{command}").unwrap();
-        assert_eq!(launcher.answer(), "ok");
+        launcher.answer()
     }
 }
 
@@ -183,10 +201,10 @@ struct Access {
 }
 
 impl ControlPlane {
-    fn launch(flags: &[&str]) -> Self {
+    fn launch(script: &str, flags: &[&str]) -> Self {
         // It gets this process's environment, which says where the tools are. The servers that it starts get none.
         let mut child = Command::new(tool("python").get_program())
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools/control_plane.py"))
+            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tools").join(script))
             .args(flags)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

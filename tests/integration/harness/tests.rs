@@ -4,7 +4,7 @@ use std::net::TcpStream;
 
 use serde_json::json;
 
-use super::{Alertmanager, Cluster, PodState, Prometheus, crd, deployment, pdb, until};
+use super::{Alertmanager, Cluster, PodState, Prometheus, crd, deployment, pdb, pod, until};
 
 #[test]
 fn the_real_controllers_believe_the_played_kubelet() {
@@ -23,6 +23,15 @@ fn the_real_controllers_believe_the_played_kubelet() {
     namespace.evict(&pods[0]).unwrap();
     namespace.wait_until_gone("Pod", &pods[0]);
     namespace.wait_for("PodDisruptionBudget", "web", |budget| budget["status"]["currentHealthy"] == 3);
+}
+
+#[test]
+fn the_real_scheduler_binds_to_a_played_node() {
+    let cluster = Cluster::dedicated(&["--controllers=", "--scheduler"]);
+    let (namespace, node) = (cluster.namespace("bound"), cluster.add_node("bound"));
+    cluster.patch_status("Node", &node, &json!({ "allocatable": { "pods": "10" } }));
+    namespace.create(&pod("web", "web"));
+    namespace.wait_for("Pod", "web", |web| web["spec"]["nodeName"] == node.as_str());
 }
 
 #[test]
