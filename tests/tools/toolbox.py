@@ -114,6 +114,8 @@ TOOLS = [
         "alertmanager",
         Debian("prometheus-alertmanager", "usr/bin/prometheus-alertmanager", "/usr/share/prometheus/alertmanager"),
     ),
+    Tool("victoria-metrics", Debian("victoria-metrics", "usr/bin/victoria-metrics")),
+    Tool("vmalert", Debian("victoria-metrics", "usr/bin/vmalert")),
     Tool("chromium", Debian("chromium", "usr/lib/chromium/chromium")),
 ]
 
