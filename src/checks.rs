@@ -23,7 +23,9 @@ use itertools::Itertools;
 use strum::{Display, VariantArray};
 
 use crate::config::Config;
-use crate::model::{Advice, Builtin, CheckId, Finding, Object, Reason, Severity};
+use crate::finding::{Advice, Finding};
+use crate::kinds::{Builtin, Object};
+use crate::model::{CheckId, Reason, Severity};
 pub use context::Context;
 pub use evaluation::{Depth, Evaluation};
 pub use evaluator::Evaluator;
@@ -41,7 +43,7 @@ pub struct Check {
     /// How long a problem lasts before it alerts.
     pub wait: Duration,
     /// Whether healthy systems pass through this state, so that a young finding is only `recent`.
-    pub passing: bool,
+    pub transient: bool,
     /// The kinds without which it gives no verdict.
     pub needs: &'static [Builtin],
     /// Kinds that it does without where they were never granted, but waits for where they are lost.
@@ -102,7 +104,7 @@ pub fn declaration(id: CheckId) -> &'static Check {
 impl Check {
     pub fn finding(&self, reason: Reason, object: &Object) -> Finding {
         debug_assert!(self.reasons.iter().any(|(declared, _)| *declared == reason), "{} gave {reason}", self.id);
-        Finding { severity: self.severity, passing: self.passing, ..Finding::new(self.id, reason, object) }
+        Finding { severity: self.severity, transient: self.transient, ..Finding::new(self.id, reason, object) }
     }
 
     pub fn is_enabled(&self, config: &Config) -> bool {

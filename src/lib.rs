@@ -9,16 +9,13 @@
 //!
 //! The command line, the metrics and the configuration are the interface. This library exports only [`run`].
 
-#[cfg(test)]
-mod cases;
 mod checks;
 mod cli;
 mod config;
-mod decode;
 mod engine;
-#[cfg(test)]
-mod footprint;
+mod finding;
 mod generate;
+mod kinds;
 mod metrics;
 mod model;
 mod profiles;
@@ -26,5 +23,8 @@ mod report;
 mod server;
 mod source;
 mod state;
+#[cfg(test)]
+mod tests;
+mod update;
 
 pub use cli::run;

@@ -22,7 +22,7 @@ use crate::engine::Engine;
 use crate::model::Time;
 use exposition::Exposition;
 
-/// Writes text format 0.0.4. Updates wait meanwhile, so `out` is memory and never a socket.
+/// Writes text format 0.0.4.
 pub fn render(engine: &Arc<Engine>, now: Time, out: &mut impl fmt::Write) -> fmt::Result {
     let mut registry = Registry::default();
     registry.register_collector(Box::new(Scrape { engine: engine.clone(), now }));

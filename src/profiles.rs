@@ -16,7 +16,8 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::{Fact, Facts, Kind, Text};
+use crate::model::facts::{Fact, Facts};
+use crate::model::{Kind, Text};
 use expression::{Expression, Failure, Scope};
 
 const SHIPPED: &[&str] = &[

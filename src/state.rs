@@ -1,6 +1,7 @@
 //! What is known of the cluster: rows by kind and namespace, how far each kind can be trusted, and the history that
 //! events leave. An update costs the same whatever the size of the cluster.
 
+mod copy_on_write;
 pub mod deletion;
 pub mod hpa;
 pub mod pdb;
@@ -13,11 +14,18 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::model::{Body, Fault, Object, Origin, Text, Time, Update};
+use crate::kinds::{Body, Object};
+use crate::model::{Fault, Text, Time};
+use crate::update::{Origin, Update};
+use copy_on_write::CopyOnWrite;
 pub use table::Table;
 pub use tables::{Lookup, Tables};
 
+/// A clone is a snapshot: it shares every part with the original, which copies a part before it changes it.
+#[derive(Clone)]
 pub struct State {
+    /// How many updates it has taken.
+    pub version: u64,
     tables: Tables,
     pub history: History,
     /// Objects on which an expression has failed, by profile.
@@ -25,12 +33,12 @@ pub struct State {
 }
 
 /// What cannot be read from the objects as they are now. Each part forgets an object when it goes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History {
-    pub replicas: replicas::History,
-    pub pdb: pdb::History,
-    pub hpa: hpa::History,
-    pub deletion: deletion::History,
+    pub replicas: replicas::ReplicaHistory,
+    pub pdb: pdb::DrainHistory,
+    pub hpa: hpa::OverrideHistory,
+    pub deletion: deletion::DeletionHistory,
 }
 
 /// One object's change. A reused name comes as two: the old object going, and the new one arriving.
@@ -53,10 +61,11 @@ impl History {
 
 impl State {
     pub fn new(config: Arc<Config>) -> Self {
-        Self { tables: Tables::new(config), history: History::default(), profile_errors: BTreeMap::new() }
+        Self { version: 0, tables: Tables::new(config), history: History::default(), profile_errors: BTreeMap::new() }
     }
 
     pub fn apply(&mut self, update: Update, at: Time) {
+        self.version += 1;
         match update {
             Update::Served(resource) => self.tables.serve(resource),
             Update::Unserved(kind) => {

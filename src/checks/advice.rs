@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-use crate::model::{Object, ObjectRef, printable};
+use crate::kinds::Object;
+use crate::model::{ObjectRef, printable};
 use crate::state::State;
 
 /// One word of a shell command, safe to paste whatever it holds.

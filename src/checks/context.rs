@@ -7,8 +7,9 @@ use foldhash::HashMap;
 use super::index::Index;
 use super::{Family, deletion, hpa, pdb, replicas};
 use crate::config::Config;
-use crate::model::node::Node;
-use crate::model::{Builtin, Object, Owner, Text, Time};
+use crate::kinds::node::Node;
+use crate::kinds::{Builtin, Object};
+use crate::model::{Owner, Text, Time};
 use crate::state::{State, Table};
 
 pub struct Context<'s> {

@@ -13,7 +13,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{Check, Context};
-use crate::model::{Builtin, Object, ObjectRef, Reason};
+use crate::kinds::{Builtin, Object};
+use crate::model::{ObjectRef, Reason};
 pub use holds::{Hold, Pending};
 use lineage::Lineage;
 pub use lineage::{Loss, Orphan, Teardown};

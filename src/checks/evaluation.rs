@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Context, FirstSeen, Problem, declaration, mutes, problems};
-use crate::model::{CheckId, Finding};
+use crate::finding::Finding;
+use crate::model::CheckId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
@@ -33,7 +34,7 @@ impl Evaluation {
         mut findings: Vec<Finding>,
         outcomes: Vec<Outcome>,
         context: &Context<'_>,
-        first_seen: Option<&mut FirstSeen>,
+        first_seen: Option<&parking_lot::Mutex<FirstSeen>>,
     ) -> Self {
         findings.sort_by(|a, b| identity(a).cmp(&identity(b)));
         findings.dedup_by(|a, b| identity(a) == identity(b));
@@ -41,7 +42,7 @@ impl Evaluation {
         if let Some(first_seen) = first_seen {
             let withdrawn: BTreeSet<CheckId> =
                 outcomes.iter().filter(|o| o.lack.is_some()).map(|o| o.check.id).collect();
-            first_seen.date(&mut findings, &withdrawn, context);
+            first_seen.lock().date(&mut findings, &withdrawn, context);
         }
         findings.iter_mut().for_each(|finding| apply_settings(finding, context));
         problems::follow_roots(&mut findings);
@@ -67,5 +68,5 @@ fn apply_settings(finding: &mut Finding, context: &Context<'_>) {
     }
     finding.since = finding.since.map(|since| since.min(context.now));
     let is_young = finding.since.is_some_and(|since| context.now.since(since) < check.configured_wait(context.config));
-    finding.recent = finding.passing && is_young;
+    finding.recent = finding.transient && is_young;
 }

@@ -1,7 +1,7 @@
 //! Runs the checks one family after another, and frees each one's joins before it makes the next one's.
 
 use foldhash::HashMap;
-use parking_lot::MutexGuard;
+use parking_lot::Mutex;
 use strum::VariantArray;
 
 use super::evaluation::Outcome;
@@ -17,11 +17,11 @@ pub struct Evaluator<'s> {
     findings: Findings,
     families: std::slice::Iter<'static, Family>,
     /// Dates the findings that have no timestamp. A command that looks only once has none.
-    first_seen: Option<MutexGuard<'s, FirstSeen>>,
+    first_seen: Option<&'s Mutex<FirstSeen>>,
 }
 
 impl<'s> Evaluator<'s> {
-    pub fn new(context: Context<'s>, depth: Depth, first_seen: Option<MutexGuard<'s, FirstSeen>>) -> Self {
+    pub fn new(context: Context<'s>, depth: Depth, first_seen: Option<&'s Mutex<FirstSeen>>) -> Self {
         let enabled = super::all().filter(|check| check.is_enabled(context.config));
         let outcomes = enabled.map(|check| Outcome { check, lack: check.lack(context.state) }).collect();
         let findings = Findings { depth, found: Vec::new() };
@@ -41,8 +41,7 @@ impl<'s> Evaluator<'s> {
 
     pub fn finish(mut self) -> (Context<'s>, Evaluation) {
         while self.advance().is_some() {}
-        let evaluation =
-            Evaluation::of(self.findings.found, self.outcomes, &self.context, self.first_seen.as_deref_mut());
+        let evaluation = Evaluation::of(self.findings.found, self.outcomes, &self.context, self.first_seen);
         (self.context, evaluation)
     }
 }

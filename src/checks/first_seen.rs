@@ -6,7 +6,8 @@ use std::time::Duration;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{Context, declaration};
-use crate::model::{CheckId, Coverage, Finding, ObjectRef, Text, Time};
+use crate::finding::Finding;
+use crate::model::{CheckId, Coverage, ObjectRef, Text, Time};
 
 /// A finding may rightly show this long after its timestamp: controllers lag, and clocks differ.
 const LAG: Duration = Duration::from_mins(1);

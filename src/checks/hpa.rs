@@ -14,9 +14,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Check, Context};
-use crate::model::hpa::{Facts, Hpa, Override};
-use crate::model::{Builtin, Condition, Object, ObjectRef, Time};
-use crate::state::hpa::Tally;
+use crate::kinds::hpa::Hpa;
+use crate::kinds::{Builtin, Object};
+use crate::model::facts::ScalingFacts;
+use crate::model::{Condition, ObjectRef, Time};
+use crate::state::hpa::{Override, Tally};
 
 pub const CHECKS: &[&Check] = &[
     &hpa_overridden::CHECK,
@@ -33,7 +35,7 @@ pub struct Survey<'s> {
     /// The HPAs that are not being deleted, by their target, which need not exist.
     autoscalers: IndexMap<ObjectRef, Vec<(&'s Object, &'s Hpa)>, foldhash::fast::RandomState>,
     /// The objects that a profile gives a `scaling` section, and that are not being deleted.
-    delegates: Vec<(&'s Object, &'s Facts)>,
+    delegates: Vec<(&'s Object, &'s ScalingFacts)>,
 }
 
 impl<'s> Survey<'s> {
@@ -57,7 +59,7 @@ impl<'s> Survey<'s> {
 
         let kinds = history.scalers.kinds(state).iter().map(|delegate| &delegate.kind).unique();
         let delegates = kinds.flat_map(|kind| state.all(kind)).filter(staying);
-        let delegates = delegates.filter_map(|object| Some((object, Facts::of(object)?))).collect();
+        let delegates = delegates.filter_map(|object| Some((object, object.facts().scaling.known()?))).collect();
         Self { overridden, autoscalers, delegates }
     }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use foldhash::quality::RandomState;
 
-use crate::model::{Kind, Object, Text};
+use crate::kinds::Object;
+use crate::model::{Kind, Text};
 
 /// A kind, a namespace and a name.
 type Target<'s> = (&'s Kind, &'s Text, &'s Text);

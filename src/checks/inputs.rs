@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::{Check, Family, OnFiles};
-use crate::model::{Body, Builtin, Coverage, Fact, Object, ObjectRef};
+use crate::kinds::{Body, Builtin, Object};
+use crate::model::facts::Fact;
+use crate::model::{Coverage, ObjectRef};
 use crate::state::State;
 
 impl Check {

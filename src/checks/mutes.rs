@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::Context;
 use crate::config::{AllOrNone, AnnotationMutes, Mute};
-use crate::model::{Finding, Kind, ObjectRef, Time};
+use crate::finding::Finding;
+use crate::model::{Kind, ObjectRef, Time};
 
 /// A mute on a finding's root covers the whole problem's findings of that check.
 pub fn is_muted(finding: &Finding, context: &Context<'_>) -> bool {

@@ -19,7 +19,7 @@ mod size;
 mod survey;
 
 use super::Check;
-use crate::model::Builtin;
+use crate::kinds::Builtin;
 pub use budget::Budget;
 pub use survey::Survey;
 

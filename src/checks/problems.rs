@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Context;
-use crate::model::{Cause, CheckId, Finding, ObjectRef, Reason, Root, Severity, Text, Time};
+use crate::finding::{Cause, Finding, Root};
+use crate::model::{CheckId, ObjectRef, Reason, Severity, Text, Time};
 
 #[derive(Clone, Debug)]
 pub struct Problem {

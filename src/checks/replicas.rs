@@ -11,7 +11,7 @@ mod spec_unobserved;
 mod subject;
 
 use super::{Check, Context};
-use crate::model::Builtin;
+use crate::kinds::Builtin;
 use shortage::Shortages;
 use subject::Subject;
 

@@ -11,7 +11,8 @@ use super::{Exit, print};
 use crate::checks::Context;
 use crate::checks::pdb::forecast::{Forecast, Outlook, blind_spot, forecasts};
 use crate::config::Config;
-use crate::model::{Builtin, Object, Selector, Time};
+use crate::kinds::{Builtin, Object};
+use crate::model::{Selector, Time};
 use crate::report::drain;
 use crate::state::State;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::decode::Decoder;
 use crate::engine::Engine;
+use crate::kinds::Decoder;
 use crate::model::Time;
 use crate::source::cluster::Cluster;
 use crate::source::demo;
@@ -35,7 +35,7 @@ impl Source {
     /// Reads the source once. `namespace` is for objects in files that name none.
     pub fn read(&self, config: Config, namespace: Option<&str>, now: Time) -> anyhow::Result<Arc<Engine>> {
         let config = Arc::new(config);
-        let (decoder, engine) = (Decoder::new(config.clone()), Arc::new(Engine::for_one_look(config)));
+        let (decoder, engine) = (Decoder::new(config.clone()), Arc::new(Engine::for_one_shot(config)));
         if self.demo {
             demo::read(&decoder, &*engine, now)?;
         } else if self.files.is_empty() {

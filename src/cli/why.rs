@@ -10,7 +10,8 @@ use super::{Exit, print};
 use crate::checks::Depth;
 use crate::config::Config;
 use crate::engine::Engine;
-use crate::model::{Builtin, Coverage, Time};
+use crate::kinds::Builtin;
+use crate::model::{Coverage, Time};
 use crate::report::why::{self, Subject};
 
 const EXAMPLES: &str = "\

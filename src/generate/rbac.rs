@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::yaml;
 use crate::config::Config;
-use crate::model::Builtin;
+use crate::kinds::Builtin;
 use crate::profiles::{Outline, Profiles};
 
 /// Who gets the role, and what is left out of it.

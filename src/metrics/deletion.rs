@@ -9,7 +9,8 @@ use super::bounds::{Vocabulary, fair_share};
 use super::exposition::{Exposition, Named, count};
 use crate::checks::Context;
 use crate::checks::deletion::Pending;
-use crate::model::{Builtin, Object, metric};
+use crate::kinds::{Builtin, Object};
+use crate::model::metric;
 
 pub fn write(out: &mut Exposition<'_>, context: &Context<'_>) -> fmt::Result {
     let survey = context.deletion();

@@ -5,8 +5,9 @@ use std::fmt;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeLabel, EncodeLabelSet, LabelSetEncoder, NoLabelSet};
 use prometheus_client::metrics::MetricType;
 
+use crate::kinds::Object;
+use crate::model::ObjectRef;
 use crate::model::metric::Metric;
-use crate::model::{Object, ObjectRef};
 
 pub struct Exposition<'a>(DescriptorEncoder<'a>);
 

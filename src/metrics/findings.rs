@@ -10,7 +10,8 @@ use super::bounds::{Vocabulary, fair_share};
 use super::exposition::{Exposition, Named, count};
 use super::hpa;
 use crate::checks::{Check, Context, Evaluation, Problem};
-use crate::model::{CheckId, Finding, Time, metric};
+use crate::finding::Finding;
+use crate::model::{CheckId, Time, metric};
 
 pub fn write(out: &mut Exposition<'_>, context: &Context<'_>, evaluation: &Evaluation) -> fmt::Result {
     let most = context.config.max_series_per_check;

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::exposition::{Exposition, Named, count};
 use crate::checks::Context;
-use crate::model::hpa::{Override, ScaleTarget};
+use crate::kinds::{Builtin, ScaleTarget};
+use crate::model::ObjectRef;
 use crate::model::metric::{self, Metric};
-use crate::model::{Builtin, ObjectRef};
+use crate::state::hpa::Override;
 
 pub fn write(out: &mut Exposition<'_>, context: &Context<'_>) -> fmt::Result {
     let overridden = &context.hpa().overridden;

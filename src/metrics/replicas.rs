@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::exposition::{Exposition, Named};
 use crate::checks::Context;
+use crate::model::facts::Counts;
 use crate::model::metric::{Metric, REPLICAS_CURRENT, REPLICAS_DESIRED, REPLICAS_GAP, REPLICAS_READY};
-use crate::model::replicas::Counts;
 
 pub fn write(out: &mut Exposition<'_>, context: &Context<'_>) -> fmt::Result {
     let mut gauge = |metric: &Metric, value: fn(&Counts) -> Option<i64>| {

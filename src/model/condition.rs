@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{Shared, Text, Time};
+use super::{Shared, Text, Time, pooled};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {
@@ -22,6 +22,8 @@ pub struct Statement {
     /// Cut in length, and left out where a decoder knows that it says nothing.
     pub message: Text,
 }
+
+pooled!(Statement);
 
 impl Condition {
     pub fn new(statement: Statement, changed: Option<Time>) -> Self {

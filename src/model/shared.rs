@@ -6,9 +6,8 @@ use std::ops::Deref;
 
 use triomphe::ThinArc;
 
-use super::kind::Names;
+use super::Text;
 use super::pool::Pool;
-use super::{Owner, Statement, Text};
 
 /// A list in one word. Equal lists are the same allocation, so comparing and hashing do not read the items.
 #[derive(Clone, Eq)]
@@ -19,18 +18,20 @@ pub trait Item: Clone + Eq + Hash + 'static {
     fn pool() -> &'static Pool<ThinArc<(), Self>>;
 }
 
-macro_rules! items {
+/// Lets lists of these types be [`Shared`].
+macro_rules! pooled {
     ($($item:ty),*) => {$(
-        impl Item for $item {
-            fn pool() -> &'static Pool<ThinArc<(), Self>> {
-                static POOL: Pool<ThinArc<(), $item>> = Pool::new();
+        impl $crate::model::Item for $item {
+            fn pool() -> &'static $crate::model::Pool<triomphe::ThinArc<(), Self>> {
+                static POOL: $crate::model::Pool<triomphe::ThinArc<(), $item>> = $crate::model::Pool::new();
                 &POOL
             }
         }
     )*};
 }
+pub(crate) use pooled;
 
-items!(Text, (Text, Text), Owner, Names, Statement);
+pooled!(Text, (Text, Text));
 
 impl<T: Item> Shared<T> {
     pub const EMPTY: Self = Self(None);

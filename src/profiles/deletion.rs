@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::expression::{Expression, Failure, Scope};
-use crate::model::deletion::Facts;
+use crate::model::facts::DeletionFacts;
 use crate::model::{Kind, ObjectRef, Text};
 
 /// What the object belongs to, and what its deletion involves.
@@ -39,13 +39,13 @@ struct Parent {
 }
 
 impl super::Section for Section {
-    type Facts = Facts;
+    type Facts = DeletionFacts;
 
-    fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<Facts, Failure> {
+    fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<DeletionFacts, Failure> {
         let sentence = |expression: &Option<Expression>| {
             scope.string(expression.as_ref()).map(|text| Text::sentence(&text.unwrap_or_default()))
         };
-        Ok(Facts {
+        Ok(DeletionFacts {
             parents: self.parents.iter().map(|parent| parent.reference(scope)).flatten_ok().try_collect()?,
             kept: sentence(&self.kept)?,
             status: sentence(&self.status)?,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::expression::{Expression, Failure, Scope};
 use super::{Profile, SHIPPED, shipped};
-use crate::model::hpa::{Copied, Facts, Fingerprint, Generated};
+use crate::model::facts::{Copied, Fingerprint, Generated, ScalingFacts};
 use crate::model::{Kind, Text};
 
 /// How the object's operator takes part in autoscaling.
@@ -69,11 +69,11 @@ struct Mirror {
 }
 
 impl super::Section for Section {
-    type Facts = Facts;
+    type Facts = ScalingFacts;
 
-    fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<Facts, Failure> {
+    fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<ScalingFacts, Failure> {
         let count = |value: &Value| if let Value::Int(count) = value { i32::try_from(*count).ok() } else { None };
-        Ok(Facts {
+        Ok(ScalingFacts {
             replicas: scope.integer(self.replicas.as_ref())?,
             target: self.target.as_ref().map_or(Ok(None), |target| target.read(scope))?,
             managers: self.managers.iter().map(|manager| Text::identifier(manager)).collect(),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::expression::{Expression, Failure, Scope};
 use crate::model::Text;
-use crate::model::pdb::Facts;
+use crate::model::facts::BudgetFacts;
 
 /// What an operator intends with a PodDisruptionBudget. It stands in a rule for the budget, or for the budget's owner.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -27,12 +27,12 @@ pub struct Section {
 }
 
 impl super::Section for Section {
-    type Facts = Facts;
+    type Facts = BudgetFacts;
 
-    fn facts(&self, profile: &str, scope: &Scope<'_>) -> Result<Facts, Failure> {
+    fn facts(&self, profile: &str, scope: &Scope<'_>) -> Result<BudgetFacts, Failure> {
         let by_design = scope.holds(self.by_design.as_ref(), false)?;
         let time = |value| if let Value::String(text) = value { text.parse().ok() } else { None };
-        Ok(Facts {
+        Ok(BudgetFacts {
             profile: Text::identifier(profile),
             by_design,
             yields_to_drain: scope.holds(self.yields_to_drain.as_ref(), false)?,

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
 use super::expression::{Expression, Failure, Scope};
-use crate::model::replicas::{self as row, Counts, Facts, OperatorError};
+use crate::model::facts::{self as row, Counts, OperatorError, ReplicaFacts};
 use crate::model::{Kind, Text};
 
 /// Each component is four series, and whoever may write the object decides how long its lists are.
@@ -94,9 +94,9 @@ struct UnsafeSize {
 }
 
 impl super::Section for Section {
-    type Facts = Facts;
+    type Facts = ReplicaFacts;
 
-    fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<Facts, Failure> {
+    fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<ReplicaFacts, Failure> {
         let has_status = scope.has_status();
         let mut components = Vec::new();
         for component in &self.components {
@@ -110,7 +110,7 @@ impl super::Section for Section {
         let error = self.error.as_ref().filter(|_| has_status);
         let error = scope.typed(error, "a string or a condition", operator_error)?;
         let fix = self.error_fix.as_deref().unwrap_or_default();
-        Ok(Facts {
+        Ok(ReplicaFacts {
             observed_generation: scope.integer(self.observed_generation.as_ref().filter(|_| has_status))?,
             paused: scope.holds(self.paused.as_ref(), false)?,
             error: error

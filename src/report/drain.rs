@@ -9,7 +9,7 @@ use super::style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, paint};
 use super::table::field;
 use crate::checks::advice::{counted, some_of};
 use crate::checks::pdb::forecast::{Flag, Forecast, Hold, Outlook};
-use crate::model::Object;
+use crate::kinds::Object;
 
 /// `is_partial` says that the source was files, which may leave out pods and budgets.
 pub fn table(forecasts: &[Forecast<'_>], is_partial: bool, width: Option<usize>) -> String {

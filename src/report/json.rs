@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::Report;
-use crate::model::{CheckId, Finding, ObjectRef, Reason, Severity, Time, printable};
+use crate::finding::Finding;
+use crate::model::{CheckId, ObjectRef, Reason, Severity, Time, printable};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::Report;
 use super::json::quoted;
-use crate::model::{Finding, Time};
+use crate::finding::Finding;
+use crate::model::Time;
 
 /// One mute for each check and object, so that nothing new is silenced. A passing state needs none.
 pub fn render(report: &Report, until: Time) -> String {

@@ -13,8 +13,8 @@ use super::style::safe;
 use crate::checks::advice::counted;
 use crate::checks::{Depth, hpa};
 use crate::engine::Engine;
-use crate::model::hpa::Override;
 use crate::model::{Coverage, ObjectRef, Time, brief};
+use crate::state::hpa::Override;
 use filter::Filter;
 
 const MOST_OVERRIDES: usize = 50;

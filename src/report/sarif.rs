@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::Report;
 use super::summary::title;
 use crate::checks::{self, Check, Runbook};
-use crate::model::{Coverage, Finding, ObjectRef, Place, Severity};
+use crate::finding::Finding;
+use crate::model::{Coverage, ObjectRef, Place, Severity};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use crate::checks::advice::counted;
 use crate::checks::{Context, Evaluation};
-use crate::model::{Builtin, CheckId, Coverage, Finding, Object, ObjectRef, Resource, Root};
-use crate::model::{Severity, Text, Time, brief};
+use crate::finding::{Finding, Root};
+use crate::kinds::{Builtin, Object};
+use crate::model::{CheckId, Coverage, ObjectRef, Resource, Severity, Text, Time, brief};
 use crate::state::Table;
 
 pub struct Report {
@@ -106,7 +107,7 @@ impl Report {
 
     /// Whether a kind that should be readable was not read.
     pub fn is_blind(&self) -> bool {
-        self.unread().any(|kind| kind.coverage != Coverage::NotGranted)
+        self.unread().any(|kind| kind.coverage.is_awaited())
     }
 
     /// `for 2h5m`, where that is known.

@@ -11,7 +11,8 @@ use super::table::field;
 use crate::checks::advice::{counted, some_of};
 use crate::checks::deletion::Hold;
 use crate::checks::{Context, Evaluation};
-use crate::model::{CheckId, Coverage, Finding, ObjectRef};
+use crate::finding::Finding;
+use crate::model::{CheckId, Coverage, ObjectRef};
 pub use subject::Subject;
 use trace::{Branch, Trace};
 

@@ -28,8 +28,8 @@ use std::{process, thread};
 use anyhow::Context;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::decode::Decoder;
-use crate::model::Sink;
+use crate::kinds::Decoder;
+use crate::update::Sink;
 use access::Access;
 use fleet::Fleet;
 use pace::Pace;

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::script::{self, Changes, Player};
-use crate::decode::Decoder;
-use crate::model::{Origin, Sink, Time};
+use crate::kinds::Decoder;
+use crate::model::Time;
+use crate::update::{Origin, Sink};
 
 const SCENES: &[&str] = &[
     include_str!("demo/cluster.yaml"),

@@ -31,8 +31,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::decode::Decoder;
-use crate::model::{Sink, printable};
+use crate::kinds::Decoder;
+use crate::model::printable;
+use crate::update::Sink;
 use documents::{Documents, Provenance};
 use flaw::{Cause, Flaw};
 use objects::Objects;

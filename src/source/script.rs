@@ -8,8 +8,9 @@ use anyhow::{Context, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::decode::{Decoder, Payload};
-use crate::model::{Builtin, Coverage, Kind, ObjectRef, Origin, Resource, Sink, Text, Time, Update};
+use crate::kinds::{Builtin, Decoder, Payload};
+use crate::model::{Coverage, Kind, ObjectRef, Resource, Text, Time};
+use crate::update::{Origin, Sink, Update};
 
 /// Changes that a watch delivers, in the order of these fields.
 #[derive(Default, Deserialize)]

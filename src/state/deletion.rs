@@ -5,9 +5,11 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 use super::{Change, Tables};
-use crate::model::deletion::WAIT;
-use crate::model::{Builtin, CheckId, Object, ObjectRef, Text, Time};
+use crate::kinds::{Builtin, Object};
+use crate::model::{CheckId, ObjectRef, Text, Time};
 
+/// How long a deletion may stand still before it alerts, unless the configuration says otherwise.
+pub const WAIT: Duration = Duration::from_hours(1);
 /// A finalizer that cleared sooner than this had no queue, so it says nothing of the objects that still wait.
 const QUEUED: Duration = Duration::from_mins(1);
 /// Deletions asked for within this of each other are one batch, which a controller may take in any order.
@@ -15,8 +17,8 @@ const BATCH: Duration = Duration::from_mins(5);
 /// Below this many entries, nothing is pruned.
 const ROOM: usize = 1024;
 
-#[derive(Default)]
-pub struct History {
+#[derive(Clone, Default)]
+pub struct DeletionHistory {
     /// When a parent that is terminating or gone last lost a child. Namespaces, CRDs and claims are parents too.
     parents: HashMap<ObjectRef, Time>,
     /// By namespace and finalizer.
@@ -25,12 +27,13 @@ pub struct History {
 }
 
 /// The latest object to get past a finalizer.
+#[derive(Clone)]
 struct Release {
     due: Time,
     at: Time,
 }
 
-impl History {
+impl DeletionHistory {
     pub fn progress_of(&self, parent: &ObjectRef) -> Option<Time> {
         self.parents.get(parent).copied()
     }
@@ -124,8 +127,10 @@ fn parents_in_teardown<'a>(child: &'a Object, tables: &'a Tables) -> impl Iterat
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Body, Origin, Owner, Uid, Update};
+    use crate::kinds::Body;
+    use crate::model::{Owner, Uid};
     use crate::state::State;
+    use crate::update::{Origin, Update};
 
     fn pod_of_a_gone_job(job: &str) -> Object {
         let kind = Builtin::Job.kind().clone();

@@ -3,6 +3,7 @@
 mod record;
 mod scalers;
 mod tally;
+mod write;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,18 +11,23 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
-use super::{Change, Tables};
-use crate::model::hpa::{Hpa, Means, Override, Route, ScaleTarget, Tool, UNKNOWN_MANAGER};
-use crate::model::{Object, ObjectRef, Origin, Text, Time};
+use super::{Change, CopyOnWrite, Tables};
+use crate::kinds::authorship::{Ownership, Tool};
+use crate::kinds::hpa::Hpa;
+use crate::kinds::{Object, ScaleTarget};
+use crate::model::{ObjectRef, Text, Time};
+use crate::update::Origin;
 use record::{Record, Rescale};
 pub use scalers::Scalers;
 pub use tally::Tally;
+use write::UNKNOWN_MANAGER;
+pub use write::{Override, ValueSource};
 
-#[derive(Default)]
-pub struct History {
+#[derive(Clone, Default)]
+pub struct OverrideHistory {
     pub scalers: Scalers,
     /// By scale target.
-    records: BTreeMap<ObjectRef, Record>,
+    records: BTreeMap<ObjectRef, CopyOnWrite<Record>>,
     /// When an HPA's condition last took another reason, which the condition's own time does not show.
     reasons_changed: HashMap<(ObjectRef, &'static str), Time>,
 }
@@ -32,7 +38,7 @@ const NEWBORN: Duration = Duration::from_secs(2);
 /// The conditions that keep their status from a harmless reason to a harmful one.
 const DATED_CONDITIONS: [&str; 2] = ["ScalingActive", "ScalingLimited"];
 
-impl History {
+impl OverrideHistory {
     /// The overrides of each target that has had one.
     pub fn tallies(&self, now: Time) -> impl Iterator<Item = (&ObjectRef, Cow<'_, Tally>)> {
         let tallies = self.records.iter().map(move |(target, record)| (target, record.tally(now)));
@@ -58,7 +64,7 @@ impl History {
             (Some(old), Some(new)) => match (old.hpa(), new.hpa()) {
                 (Some(before), Some(after)) => {
                     self.date_reasons(new, before, after, change.at);
-                    self.hear_witness(new, before, after, change.at, tables);
+                    self.follow_status(new, before, after, change.at, tables);
                 }
                 _ => self.target_changed(old, new, change, tables),
             },
@@ -91,7 +97,7 @@ impl History {
     }
 
     /// An HPA's status tells its own writes from others' where `managedFields` do not.
-    fn hear_witness(&mut self, object: &Object, old: &Hpa, new: &Hpa, at: Time, tables: &Tables) {
+    fn follow_status(&mut self, object: &Object, old: &Hpa, new: &Hpa, at: Time, tables: &Tables) {
         let target = new.target(&object.namespace);
         // A delegate's operator may be the writer, and that is explained on yet another watch.
         if new.current_replicas != old.current_replicas
@@ -116,19 +122,19 @@ impl History {
         let target = new.reference();
         // One deploy may write the target and then create its HPA, and the two watches deliver in either order.
         let is_newborn = |(object, hpa): (&Object, &Hpa)| {
-            write.means != Means::Direct
+            write.source != ValueSource::Direct
                 && hpa.conditions.0.is_empty()
                 && object.created.is_some_and(|created| change.at.since(created) <= NEWBORN)
         };
         if self.scalers.autoscalers(&target, tables).all(is_newborn) {
             return;
         }
-        let route = ScaleTarget::of(new).map(|field| field.authorship.route);
-        let is_plainly_foreign = match route {
-            Some(Route::Scale) => Tool::of_manager(&write.manager).is_some(),
-            Some(Route::Unowned) => write.means == Means::Default,
-            Some(Route::Apply | Route::Update) => !self.scalers.is_operator(&write.manager, tables),
-            Some(Route::Untracked) | None => false,
+        let ownership = ScaleTarget::of(new).map(|field| field.authorship.ownership);
+        let is_plainly_foreign = match ownership {
+            Some(Ownership::Scale) => Tool::of_manager(&write.manager).is_some(),
+            Some(Ownership::Unowned) => write.source == ValueSource::Default,
+            Some(Ownership::Apply | Ownership::Update) => !self.scalers.is_operator(&write.manager, tables),
+            Some(Ownership::Untracked) | None => false,
         };
         let record = self.records.entry(target.clone()).or_default();
         if new.generation > old.generation && record.has_seen(&write) {
@@ -165,13 +171,13 @@ fn write_between(old: &Object, new: &Object, change: &Change<'_>) -> Option<Over
         return None;
     }
     let from = before.replicas.or(old.scale().and_then(|scale| scale.current).filter(|current| *current > 0));
-    let is_first_default = from.is_none() && author.route == Route::Update;
+    let is_first_default = from.is_none() && author.ownership == Ownership::Update;
     (from != Some(to) && !is_first_default).then(|| Override {
         manager: if author.manager.is_empty() { UNKNOWN_MANAGER.into() } else { author.manager.clone() },
         from,
         to,
         at: change.at,
-        means: if from.is_some() { author.means(to, before.authorship) } else { Means::Direct },
+        source: if from.is_some() { author.source(to, before.authorship) } else { ValueSource::Direct },
         generation: new.generation,
     })
 }

@@ -3,22 +3,25 @@
 use foldhash::HashMap;
 
 use super::{Change, Tables};
-use crate::model::node::{self, Drainer};
-use crate::model::{Builtin, Object, Origin, Text, Time};
+use crate::kinds::node::{self, Drainer};
+use crate::kinds::{Builtin, Object};
+use crate::model::{Text, Time};
+use crate::update::Origin;
 
-#[derive(Default)]
-pub struct History {
+#[derive(Clone, Default)]
+pub struct DrainHistory {
     /// By node.
     drains: HashMap<Text, Drain>,
 }
 
+#[derive(Clone)]
 struct Drain {
     began: Option<Time>,
     first_seen: Time,
     last_departure: Option<Time>,
 }
 
-impl History {
+impl DrainHistory {
     /// `None` if the node has no date for it, and was already being drained when first seen.
     pub fn drain_began(&self, node: &Object) -> Option<Time> {
         self.drains.get(&node.name)?.began

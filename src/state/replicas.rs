@@ -5,35 +5,36 @@ use std::time::Duration;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
-use super::{Change, Tables};
-use crate::model::pod::Pod;
-use crate::model::replicas::{Component, Counts};
-use crate::model::workload::Strategy;
-use crate::model::{Body, Builtin, Fact, Object, ObjectRef, Text, Time};
+use super::{Change, CopyOnWrite, Tables};
+use crate::kinds::pod::Pod;
+use crate::kinds::workload::Strategy;
+use crate::kinds::{Body, Builtin, Object};
+use crate::model::facts::{Component, Counts, Fact};
+use crate::model::{ObjectRef, Text, Time};
 
 /// Whatever is wrong with an object younger than this is taken to date from its creation.
 const NEW: Duration = Duration::from_mins(15);
 
-#[derive(Default)]
-pub struct History {
+#[derive(Clone, Default)]
+pub struct ReplicaHistory {
     /// Of custom resources, and of the workloads that have changed while they were watched.
-    trails: hashbrown::HashMap<ObjectRef, Trail, RandomState>,
+    objects: CopyOnWrite<hashbrown::HashMap<ObjectRef, CopyOnWrite<ObjectHistory>, RandomState>>,
     /// The last good row of each object whose counts cannot be read for now. The next good one is compared with it.
     last_counted: HashMap<ObjectRef, Object>,
 }
 
-#[derive(Default)]
-struct Trail {
+#[derive(Clone, Default)]
+struct ObjectHistory {
     /// When its controller fell behind the spec, or last caught up a little.
     lagging_since: Option<Time>,
     /// When it last stopped being paused.
     resumed: Option<Time>,
-    components: Vec<(Text, Memory)>,
+    components: Vec<(Text, ComponentHistory)>,
 }
 
 /// Of one component.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Memory {
+pub struct ComponentHistory {
     /// When it was last resized, left its desired size, or came closer to it than before.
     pub moved: Option<Time>,
     /// When it last went from enough ready replicas to too few.
@@ -45,18 +46,18 @@ pub struct Memory {
     counts_ready: bool,
 }
 
-impl History {
-    pub fn of(&self, object: &Object, component: &str) -> Memory {
-        let mut held = self.trails.get(&object.key()).into_iter().flat_map(|trail| &trail.components);
+impl ReplicaHistory {
+    pub fn of(&self, object: &Object, component: &str) -> ComponentHistory {
+        let mut held = self.objects.get(&object.key()).into_iter().flat_map(|history| &history.components);
         held.find(|(name, _)| name == component).map(|(_, memory)| *memory).unwrap_or_default()
     }
 
     pub fn lagging_since(&self, object: &Object) -> Option<Time> {
-        self.trails.get(&object.key())?.lagging_since
+        self.objects.get(&object.key())?.lagging_since
     }
 
     pub fn resumed(&self, object: &Object) -> Option<Time> {
-        self.trails.get(&object.key())?.resumed
+        self.objects.get(&object.key())?.resumed
     }
 
     pub(super) fn observe(&mut self, change: &Change<'_>, _tables: &Tables) {
@@ -76,13 +77,13 @@ impl History {
     fn follow(&mut self, change: &Change<'_>) {
         let Some(new) = change.new.filter(|new| is_followed(new)) else {
             if let Some(old) = change.old.filter(|old| is_followed(old)) {
-                self.trails.remove(&old.reference());
+                self.objects.remove(&old.reference());
             }
             return;
         };
         let old = change.old.filter(|old| new.counts_as(old));
         if old.is_none() {
-            self.trails.remove(&new.reference());
+            self.objects.remove(&new.reference());
         }
         let change = &Change { old, ..*change };
         let created = new.created.filter(|created| change.at.since(*created) < NEW);
@@ -93,37 +94,37 @@ impl History {
         if !is_news {
             return;
         }
-        let trail = self.trails.entry(new.reference()).or_default();
-        trail.lagging_since = match change.old {
+        let history = &mut **self.objects.entry(new.reference()).or_default();
+        history.lagging_since = match change.old {
             _ if !new.is_unobserved() => None,
             Some(old) if old.is_unobserved() && old.observed_generation() == new.observed_generation() => {
-                trail.lagging_since
+                history.lagging_since
             }
             Some(_) => Some(change.at),
             None => created,
         };
-        let earlier: HashMap<Text, Memory> = trail.components.drain(..).collect();
+        let earlier: HashMap<Text, ComponentHistory> = history.components.drain(..).collect();
         let before: HashMap<Text, Part> = change.old.into_iter().flat_map(Object::replica_counts).map(named).collect();
         let resumed = change.old.is_some_and(|old| is_paused(old) && !is_paused(new));
         // A lower partition, or the end of OnDelete, sets a rollout a new goal that no count shows.
         let replanned = change.old.is_some_and(|old| strategy(old) != strategy(new));
-        trail.resumed = resumed.then_some(change.at).or(trail.resumed);
-        trail.components.reserve_exact(new.replica_counts().count());
+        history.resumed = resumed.then_some(change.at).or(history.resumed);
+        history.components.reserve_exact(new.replica_counts().count());
         for (name, part) in new.replica_counts().map(named) {
             let before = before.get(&name).copied();
-            let first = || Memory::new(before.unwrap_or(part).counts, change.at);
+            let first = || ComponentHistory::new(before.unwrap_or(part).counts, change.at);
             let mut memory = earlier.get(&name).copied().unwrap_or_else(first);
             match before {
                 Some(before) if !resumed => memory.follow(before, part, change),
                 _ => memory.moved = change.old.map_or(created, |_| Some(change.at)),
             }
             memory.moved = replanned.then_some(change.at).or(memory.moved);
-            trail.components.push((name, memory));
+            history.components.push((name, memory));
         }
     }
 }
 
-impl Memory {
+impl ComponentHistory {
     fn new(counts: Counts, at: Time) -> Self {
         let mut memory = Self { first_seen: Some(at), least_distance: distance(counts), ..Self::default() };
         memory.note(counts);
@@ -169,8 +170,8 @@ impl Memory {
 
 /// A pod's status gives only an estimate, which a long life with many restarts inflates. The first one is the best.
 pub(super) fn keep_start_of_crash_loop(object: &mut Object, tables: &Tables) {
-    if let Body::Pod(Pod { particulars: Some(particulars), .. }) = &mut object.body
-        && let Some(estimate) = &mut particulars.looping_since
+    if let Body::Pod(Pod { extra: Some(extra), .. }) = &mut object.body
+        && let Some(estimate) = &mut extra.looping_since
         && let Some(old) =
             tables.held(&object.kind, &object.namespace, &object.name).filter(|old| old.uid == object.uid)
         && let Some(first) = old.pod().and_then(|pod| pod.looping_since)

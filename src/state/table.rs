@@ -5,16 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use crate::model::{Coverage, Fault, Key, Object, Resource, Text};
+use super::CopyOnWrite;
+use crate::kinds::Object;
+use crate::model::{Coverage, Fault, Key, Resource, Text};
 
+#[derive(Clone)]
 pub struct Table {
     pub resource: Resource,
     pub counters: Counters,
     /// By the namespace that is listed and watched, or under the empty one for the whole cluster.
     pub(super) scopes: BTreeMap<Key, Scope>,
-    namespaces: HashMap<Key, BTreeMap<Key, Box<Row>>>,
+    namespaces: HashMap<Key, CopyOnWrite<BTreeMap<Key, CopyOnWrite<MarkedRow>>>>,
     /// The keys of `namespaces`.
-    order: BTreeSet<Key>,
+    order: CopyOnWrite<BTreeSet<Key>>,
     lists_begun: u32,
     /// Until then, no finding need look its object up for a mute.
     pub(super) has_had_mutes: bool,
@@ -22,7 +25,7 @@ pub struct Table {
     has_had_unjudged: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Counters {
     pub events: u64,
     pub lists: u64,
@@ -35,6 +38,7 @@ impl Counters {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Scope {
     pub coverage: Coverage,
     pub cause: Text,
@@ -42,14 +46,15 @@ pub(super) struct Scope {
 }
 
 /// A relist replaces rows in place and then sweeps the unmarked, so it neither doubles memory nor opens a hole.
-struct Row {
+#[derive(Clone)]
+struct MarkedRow {
     object: Object,
     mark: u32,
 }
 
 /// The rows of one kind in one namespace. A scrape steps through each several times, so no adapter is stacked on it.
 #[derive(Default)]
-pub struct Rows<'a>(Values<'a, Key, Box<Row>>);
+pub struct Rows<'a>(Values<'a, Key, CopyOnWrite<MarkedRow>>);
 
 impl<'a> Iterator for Rows<'a> {
     type Item = &'a Object;
@@ -116,9 +121,9 @@ impl Table {
         self.order.retain(|namespace| {
             let is_listed = scope.is_empty() || namespace.0 == *scope;
             let Some(rows) = self.namespaces.get_mut(namespace).filter(|_| is_listed) else { return true };
-            gone.extend(rows.extract_if(.., |_, row| row.mark < list).map(|(_, row)| row.object));
+            gone.extend(rows.extract_if(.., |_, row| row.mark < list).map(|(_, row)| row.into_inner().object));
             // Names that arrive in order leave the tree's nodes half empty, and collecting fills them.
-            *rows = std::mem::take(rows).into_iter().collect();
+            **rows = std::mem::take(&mut **rows).into_iter().collect();
             !rows.is_empty()
         });
         self.namespaces.retain(|_, rows| !rows.is_empty());
@@ -128,15 +133,15 @@ impl Table {
     pub(super) fn put(&mut self, object: Object) -> Option<Object> {
         self.has_had_mutes |= !object.mutes().is_empty();
         self.has_had_unjudged |= object.is_unjudged();
-        let row = Row { object, mark: self.lists_begun };
+        let row = MarkedRow { object, mark: self.lists_begun };
         let rows = self.namespaces.entry(Key(row.object.namespace.clone())).or_insert_with_key(|namespace| {
             self.order.insert(namespace.clone());
-            BTreeMap::new()
+            CopyOnWrite::default()
         });
         match rows.entry(Key(row.object.name.clone())) {
             Entry::Occupied(held) => Some(std::mem::replace(&mut **held.into_mut(), row).object),
             Entry::Vacant(free) => {
-                free.insert(Box::new(row));
+                free.insert(CopyOnWrite::new(row));
                 None
             }
         }
@@ -149,11 +154,7 @@ impl Table {
             self.namespaces.remove(namespace);
             self.order.remove(namespace);
         }
-        Some(row.object)
-    }
-
-    pub(super) fn into_objects(self) -> Vec<Object> {
-        self.namespaces.into_values().flat_map(BTreeMap::into_values).map(|row| row.object).collect()
+        Some(row.into_inner().object)
     }
 
     pub(super) fn held(&self, namespace: &str, name: &str) -> Option<&Object> {
@@ -162,11 +163,11 @@ impl Table {
 
     /// In no order.
     pub(super) fn all_held(&self) -> impl Iterator<Item = &Object> {
-        self.namespaces.values().flat_map(BTreeMap::values).map(|row| &row.object)
+        self.namespaces.values().flat_map(|rows| rows.values()).map(|row| &row.object)
     }
 
     pub(super) fn held_in(&self, namespace: &str) -> Rows<'_> {
-        Rows(self.namespaces.get(namespace).map(BTreeMap::values).unwrap_or_default())
+        Rows(self.namespaces.get(namespace).map(|rows| rows.values()).unwrap_or_default())
     }
 
     /// The namespaces in which the kind is live and has rows.

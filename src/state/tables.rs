@@ -5,14 +5,17 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use super::CopyOnWrite;
 use super::table::{Rows, Table};
 use crate::config::Config;
-use crate::model::{AnnotatedMute, Builtin, Coverage, Kind, Object, ObjectRef, Owner, Resource, Text};
+use crate::kinds::{AnnotatedMute, Builtin, Need, Object};
+use crate::model::{Coverage, Kind, ObjectRef, Owner, Resource, Text};
 
 /// Every iterator here is in the order of kind, namespace and name.
+#[derive(Clone)]
 pub struct Tables {
     config: Arc<Config>,
-    by_kind: IndexMap<Kind, Table, RandomState>,
+    by_kind: IndexMap<Kind, CopyOnWrite<Table>, RandomState>,
     pub(super) partial: bool,
 }
 
@@ -39,6 +42,12 @@ pub struct Watch<'a> {
     pub cause: &'a Text,
 }
 
+/// Released rules take `syncing`, `stale` and `forbidden` for blindness, which a lack of evidence is not.
+fn published(resource: &Resource, coverage: Coverage) -> Coverage {
+    let is_evidence = || matches!(resource.kind.need(), Some(Need::Evidence(_)));
+    if coverage.is_awaited() && is_evidence() { Coverage::Unavailable } else { coverage }
+}
+
 impl Tables {
     pub(super) fn new(config: Arc<Config>) -> Self {
         Self { config, by_kind: IndexMap::default(), partial: false }
@@ -48,7 +57,7 @@ impl Tables {
         let index = self.by_kind.get_index_of(kind).unwrap_or_else(|| {
             let unannounced = || Resource::named_by_object(&format!("{}/", kind.group()), kind.name(), true);
             let resource = kind.builtin().map_or_else(unannounced, |builtin| builtin.resource().clone());
-            self.by_kind.insert_sorted(kind.clone(), Table::new(resource)).0
+            self.by_kind.insert_sorted(kind.clone(), CopyOnWrite::new(Table::new(resource))).0
         });
         &mut self.by_kind[index]
     }
@@ -59,7 +68,7 @@ impl Tables {
     }
 
     pub(super) fn unserve(&mut self, kind: &Kind) -> Vec<Object> {
-        self.by_kind.shift_remove(kind).map(Table::into_objects).unwrap_or_default()
+        self.by_kind.shift_remove(kind).map(|table| table.all_held().cloned().collect()).unwrap_or_default()
     }
 
     pub(super) fn wants(&self, kind: &Kind, namespace: &str, name: &str) -> bool {
@@ -83,7 +92,7 @@ impl Tables {
 
     /// The mutes that the object and its namespace are annotated with.
     pub fn annotated_mutes(&self, object: &ObjectRef) -> impl Iterator<Item = &AnnotatedMute> {
-        let may_have = |kind| self.by_kind.get(kind).is_some_and(|table: &Table| table.has_had_mutes);
+        let may_have = |kind| self.by_kind.get(kind).is_some_and(|table| table.has_had_mutes);
         let own = may_have(&object.kind).then(|| self.get(object));
         let around = may_have(Builtin::Namespace.kind()).then(|| self.last_known_namespace(&object.namespace));
         [own, around].into_iter().flatten().flatten().flat_map(Object::mutes)
@@ -111,7 +120,7 @@ impl Tables {
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.by_kind.values()
+        self.by_kind.values().map(|table| &**table)
     }
 
     pub fn resource(&self, kind: &Kind) -> Option<&Resource> {
@@ -124,7 +133,7 @@ impl Tables {
             (table.scopes.iter()).map(move |(scope, held)| Watch {
                 resource,
                 scope: &scope.0,
-                coverage: held.coverage,
+                coverage: published(resource, held.coverage),
                 cause: &held.cause,
             })
         })
@@ -132,7 +141,8 @@ impl Tables {
 
     /// Each kind has had its first list or its first failure, and at least one is live.
     pub fn is_ready(&self) -> bool {
-        let any = |coverage| self.watches().any(|watch| watch.coverage == coverage);
+        let any =
+            |coverage| self.tables().flat_map(|table| table.scopes.values()).any(|scope| scope.coverage == coverage);
         any(Coverage::Live) && !any(Coverage::Syncing)
     }
 
@@ -149,7 +159,7 @@ impl Tables {
 
     /// Whether the kind should be live there, and for now is not.
     pub fn awaits(&self, kind: &Kind, namespace: &str) -> bool {
-        matches!(self.coverage(kind, namespace), Some(Coverage::Syncing | Coverage::Stale | Coverage::Forbidden))
+        self.coverage(kind, namespace).is_some_and(Coverage::is_awaited)
     }
 
     /// Whether no object of the kind can be missing from the rows, in any namespace.
@@ -163,7 +173,7 @@ impl Tables {
     }
 
     pub fn all(&self, kind: &Kind) -> impl Iterator<Item = &Object> + use<'_> {
-        self.by_kind.get(kind).into_iter().flat_map(Table::objects)
+        self.by_kind.get(kind).into_iter().flat_map(|table| table.objects())
     }
 
     pub fn all_in(&self, kind: &Kind, namespace: &str) -> Rows<'_> {
@@ -172,12 +182,12 @@ impl Tables {
 
     /// Of its live objects.
     pub fn count(&self, kind: &Kind) -> usize {
-        self.by_kind.get(kind).and_then(Table::count).unwrap_or(0)
+        self.by_kind.get(kind).and_then(|table| table.count()).unwrap_or(0)
     }
 
     /// The namespaces that hold a live object of the kind.
     pub fn namespaces_of(&self, kind: &Kind) -> impl Iterator<Item = &Text> + use<'_> {
-        self.by_kind.get(kind).into_iter().flat_map(Table::namespaces)
+        self.by_kind.get(kind).into_iter().flat_map(|table| table.namespaces())
     }
 
     pub fn get(&self, object: &ObjectRef) -> Option<&Object> {

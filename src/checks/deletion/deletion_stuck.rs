@@ -8,8 +8,10 @@ use super::finalizers::{self, CLAIM_PROTECTION, CRD_CLEANUP, FOREGROUND, VOLUME_
 use super::{Hold, Pending, words};
 use crate::checks::advice::{arguments, kubectl, quoted, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::deletion::WAIT;
-use crate::model::{Advice, Builtin, Cause, CheckId, Object, ObjectRef, Reason, Severity, brief};
+use crate::finding::{Advice, Cause};
+use crate::kinds::{Builtin, Object};
+use crate::model::{CheckId, ObjectRef, Reason, Severity, brief};
+use crate::state::deletion::WAIT;
 
 pub const CHECK: Check = Check {
     id: CheckId::DeletionStuck,
@@ -26,7 +28,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: WAIT,
-    passing: true,
+    transient: true,
     needs: &[Builtin::Pod],
     uses: &[Builtin::Namespace, Builtin::Node],
     on_files: OnFiles::Status(&[]),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Pending;
 use crate::checks::advice::{kubectl, quoted};
-use crate::model::deletion::Finalizer;
+use crate::kinds::Finalizer;
 
 pub const FOREGROUND: &str = "foregroundDeletion";
 pub const CLAIM_PROTECTION: &str = "kubernetes.io/pvc-protection";

@@ -7,9 +7,10 @@ use itertools::Itertools;
 
 use super::Teardown;
 use super::finalizers::{CLAIM_PROTECTION, CRD_CLEANUP, FOREGROUND, VOLUME_PROTECTION};
-use crate::model::deletion::{Deletion, Finalizer, Namespace};
-use crate::model::pod::Pod;
-use crate::model::{Builtin, Object, ObjectRef, Reason, Text, Time};
+use crate::kinds::namespace::Namespace;
+use crate::kinds::pod::Pod;
+use crate::kinds::{Builtin, Deletion, Finalizer, Object};
+use crate::model::{ObjectRef, Reason, Text, Time};
 use crate::state::deletion::linked_parents;
 use crate::state::{Lookup, State};
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::model::{Builtin, Kind, Object, ObjectRef, Owner, Reason, Text, Time};
+use crate::kinds::{Builtin, Object};
+use crate::model::{Kind, ObjectRef, Owner, Reason, Text, Time};
 use crate::state::deletion::{linked_parents, predates_teardown};
 use crate::state::{Lookup, State};
 

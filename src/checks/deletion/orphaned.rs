@@ -5,8 +5,10 @@ use std::time::Duration;
 use super::{Loss, Orphan, words};
 use crate::checks::advice::{arguments, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::deletion::WAIT;
-use crate::model::{Advice, Builtin, Cause, CheckId, Reason, Severity, Time};
+use crate::finding::{Advice, Cause};
+use crate::kinds::Builtin;
+use crate::model::{CheckId, Reason, Severity, Time};
+use crate::state::deletion::WAIT;
 
 pub const CHECK: Check = Check {
     id: CheckId::Orphaned,
@@ -25,7 +27,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: WAIT,
-    passing: true,
+    transient: true,
     needs: &[Builtin::Pod, Builtin::ReplicaSet, Builtin::Deployment],
     uses: &[],
     on_files: OnFiles::Complete,

@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::{Hold, Loss, Pending, Survey};
 use crate::checks::Context;
-use crate::model::{Object, ObjectRef, Text, Time};
+use crate::kinds::Object;
+use crate::model::{ObjectRef, Text, Time};
 use crate::state::State;
 use crate::state::deletion::linked_parents;
 

@@ -6,7 +6,8 @@ pub use super::finalizers::named as finalizer;
 use super::holds::DISCOVERY_FAILURE;
 use super::{Loss, Orphan};
 use crate::checks::advice::counted;
-use crate::model::{Condition, Object, Statement, Text};
+use crate::kinds::Object;
+use crate::model::{Condition, Statement, Text};
 use crate::state::State;
 
 /// `3 ClusterDeployments`, or `3 objects` if they are of several kinds.

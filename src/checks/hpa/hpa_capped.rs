@@ -5,7 +5,9 @@ use std::time::Duration;
 use super::{began, controller_says};
 use crate::checks::advice::{edit_the_owner, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::{Advice, Builtin, CheckId, Reason, Severity};
+use crate::finding::Advice;
+use crate::kinds::Builtin;
+use crate::model::{CheckId, Reason, Severity};
 
 pub const CHECK: Check = Check {
     id: CheckId::HpaCapped,
@@ -13,7 +15,7 @@ pub const CHECK: Check = Check {
     reasons: &[(Reason::MaxReplicas, "It is at `maxReplicas`, and its metrics ask for more.")],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: &[Builtin::Hpa],
     uses: &[],
     on_files: OnFiles::Status(&[Builtin::Hpa]),

@@ -5,8 +5,10 @@ use std::time::Duration;
 use super::{began, controller_says, in_window};
 use crate::checks::advice::{edit_the_owner, kubectl, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::hpa::{Hpa, ScaleTarget};
-use crate::model::{Advice, Builtin, Cause, CheckId, Condition, Kind, Object, ObjectRef, Reason, Severity};
+use crate::finding::{Advice, Cause};
+use crate::kinds::hpa::Hpa;
+use crate::kinds::{Builtin, Object, ScaleTarget};
+use crate::model::{CheckId, Condition, Kind, ObjectRef, Reason, Severity};
 use crate::state::Lookup;
 
 pub const CHECK: Check = Check {
@@ -20,7 +22,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: &[Builtin::Hpa],
     uses: &[Builtin::Deployment, Builtin::StatefulSet],
     on_files: OnFiles::Spec,

@@ -6,8 +6,11 @@ use itertools::{EitherOrBoth, Itertools};
 
 use crate::checks::advice::{edit_the_owner, kubectl, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::hpa::{Copied, Facts, Fingerprint, Generated, Hpa};
-use crate::model::{Advice, Builtin, Cause, CheckId, Object, Reason, Severity, Text};
+use crate::finding::{Advice, Cause};
+use crate::kinds::hpa::Hpa;
+use crate::kinds::{Builtin, Object};
+use crate::model::facts::{Copied, Fingerprint, Generated, ScalingFacts};
+use crate::model::{CheckId, Reason, Severity, Text};
 use crate::state::Lookup;
 
 pub const CHECK: Check = Check {
@@ -21,7 +24,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: &[Builtin::Hpa],
     uses: &[],
     on_files: OnFiles::Status(&[Builtin::Hpa]),
@@ -61,7 +64,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-pub(super) fn has_other_bounds(object: &Object, facts: &Facts, context: &Context<'_>) -> bool {
+pub(super) fn has_other_bounds(object: &Object, facts: &ScalingFacts, context: &Context<'_>) -> bool {
     facts.autoscaler.as_ref().is_some_and(|wanted| {
         let hpa = generated_hpa(object, wanted, context).found().and_then(Object::hpa);
         hpa.is_some_and(|hpa| !bounds(wanted, hpa).is_empty())
@@ -74,7 +77,7 @@ fn generated_hpa<'s>(object: &Object, wanted: &Generated, context: &Context<'s>)
 
 fn compare(
     object: &Object,
-    facts: &Facts,
+    facts: &ScalingFacts,
     wanted: &Generated,
     child: &Object,
     context: &Context<'_>,
@@ -130,7 +133,7 @@ fn bounds(wanted: &Generated, hpa: &Hpa) -> Vec<(Text, &'static str)> {
         .collect()
 }
 
-fn keys(wanted: Option<&Copied>, held: &[(Fingerprint, Text)], facts: &Facts) -> Vec<(Text, &'static str)> {
+fn keys(wanted: Option<&Copied>, held: &[(Fingerprint, Text)], facts: &ScalingFacts) -> Vec<(Text, &'static str)> {
     let Some(wanted) = wanted else { return Vec::new() };
     let pairs = wanted.entries.iter().merge_join_by(held, |wanted, (held, _)| wanted.key.cmp(&held.key));
     let differing = pairs.filter_map(|pair| match pair {

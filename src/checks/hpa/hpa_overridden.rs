@@ -7,9 +7,12 @@ use itertools::Itertools;
 use super::{hpa_out_of_sync, in_window, unpinning};
 use crate::checks::advice::{edit_the_owner, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::hpa::{Hpa, Means, Override, Tool};
-use crate::model::{Advice, Builtin, Cause, CheckId, Object, Reason, Severity, brief};
-use crate::state::hpa::Tally;
+use crate::finding::{Advice, Cause};
+use crate::kinds::authorship::Tool;
+use crate::kinds::hpa::Hpa;
+use crate::kinds::{Builtin, Object};
+use crate::model::{CheckId, Reason, Severity, brief};
+use crate::state::hpa::{Override, Tally, ValueSource};
 
 pub const CHECK: Check = Check {
     id: CheckId::HpaOverridden,
@@ -23,7 +26,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::ZERO,
-    passing: false,
+    transient: false,
     needs: &[Builtin::Hpa, Builtin::Deployment, Builtin::StatefulSet],
     uses: &[],
     on_files: OnFiles::Complete,
@@ -60,8 +63,8 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         }
         let mut delegates = context.state.history.hpa.scalers.delegates(&reference, context.state);
         let puller = delegates.find(|(delegate, facts)| {
-            let may_be_its_operator =
-                facts.managers.contains(&latest.manager) || (latest.is_anonymous() && latest.means == Means::Direct);
+            let may_be_its_operator = facts.managers.contains(&latest.manager)
+                || (latest.is_anonymous() && latest.source == ValueSource::Direct);
             may_be_its_operator && hpa_out_of_sync::has_other_bounds(delegate, facts, context)
         });
         if let Some((delegate, _)) = puller {
@@ -96,10 +99,12 @@ fn message(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &C
         hpa.min_replicas,
         hpa.max_replicas
     );
-    message += match (latest.means, latest.is_anonymous()) {
-        (Means::Default, true) => " Nobody owns the field now: it was dropped from a manifest, and probably defaulted.",
-        (Means::Default, false) => " The manifest no longer has the field, so it was probably defaulted.",
-        (Means::ManifestOrDefault, _) => {
+    message += match (latest.source, latest.is_anonymous()) {
+        (ValueSource::Default, true) => {
+            " Nobody owns the field now: it was dropped from a manifest, and probably defaulted."
+        }
+        (ValueSource::Default, false) => " The manifest no longer has the field, so it was probably defaulted.",
+        (ValueSource::ManifestOrDefault, _) => {
             " Either the manifest sets `replicas: 1`, or the field was just removed and probably defaulted."
         }
         (_, true) => " Nobody owned the field afterwards, so only the audit log can name the writer.",
@@ -116,13 +121,17 @@ fn message(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &C
 
 fn fix(latest: &Override, target: &Object, context: &Context<'_>) -> String {
     let unpin = || unpinning::fix(Tool::of_manager(&latest.manager), target, context.state);
-    match latest.means {
-        Means::Manifest => unpin(),
-        Means::ManifestOrDefault => format!("{} If the field is gone already, this will not happen again.", unpin()),
-        Means::Default => "This happens once, so keep the field out of the manifest. Check that the workload has \
+    match latest.source {
+        ValueSource::Manifest => unpin(),
+        ValueSource::ManifestOrDefault => {
+            format!("{} If the field is gone already, this will not happen again.", unpin())
+        }
+        ValueSource::Default => {
+            "This happens once, so keep the field out of the manifest. Check that the workload has \
             recovered. If it is still short, raise the HPA's `minReplicas` for a while."
-            .to_owned(),
-        Means::Direct => format!(
+                .to_owned()
+        }
+        ValueSource::Direct => format!(
             "Change the HPA's `minReplicas` or `maxReplicas` instead of the replicas, which the HPA will write back. \
              If the writer is a controller, have it leave the field alone, or describe its rightful writes in a \
              profile.{}",

@@ -7,8 +7,11 @@ use itertools::Itertools;
 
 use super::{in_window, unpinning};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::hpa::{Facts, LastApplied, Means, Route, ScaleTarget, Tool};
-use crate::model::{Advice, Builtin, Cause, CheckId, Object, ObjectRef, Reason, Severity, Text};
+use crate::finding::{Advice, Cause};
+use crate::kinds::authorship::{LastApplied, Ownership, Tool};
+use crate::kinds::{Builtin, Object, ScaleTarget};
+use crate::model::{CheckId, ObjectRef, Reason, Severity, Text};
+use crate::state::hpa::ValueSource;
 
 pub const CHECK: Check = Check {
     id: CheckId::HpaReplicasPinned,
@@ -16,7 +19,7 @@ pub const CHECK: Check = Check {
     reasons: &[(Reason::Manifest, "The manifest has a `replicas` field, and an autoscaler targets the workload.")],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: false,
+    transient: false,
     needs: &[Builtin::Hpa, Builtin::Deployment, Builtin::StatefulSet],
     uses: &[],
     on_files: OnFiles::Spec,
@@ -72,7 +75,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let tool = pin.tool.map(|tool| tool.to_string()).unwrap_or_default();
         let mut finding = CHECK.finding(Reason::Manifest, target);
         finding = finding.detail(if pin.manager.is_empty() { &tool } else { &pin.manager });
-        let is_its_doing = |tally| in_window(tally, context).any(|write| write.means != Means::Direct);
+        let is_its_doing = |tally| in_window(tally, context).any(|write| write.source != ValueSource::Direct);
         if survey.tally(target).is_some_and(is_its_doing) {
             finding = finding.caused_by(Cause::Autoscaler);
         }
@@ -95,7 +98,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
 
 fn written_pin(manifest: &Object) -> Option<Pin> {
     let field = ScaleTarget::of(manifest);
-    let replicas = field.map_or_else(|| Facts::of(manifest)?.replicas, |field| field.replicas)?;
+    let replicas = field.map_or_else(|| manifest.facts().scaling.known()?.replicas, |field| field.replicas)?;
     Some(Pin { replicas, manager: Text::EMPTY, tool: field.and_then(|field| field.authorship.deployer), evidence: "" })
 }
 
@@ -108,7 +111,7 @@ fn live_pin(target: &Object, context: &Context<'_>) -> Option<Pin> {
     // Told to respect ignored differences, Argo CD applies the live count, which looks like a pin and is not.
     let is_argo = authorship.deployer == Some(Tool::ArgoCd);
     match authorship.last_applied {
-        _ if authorship.route == Route::Apply && !is_argo => {
+        _ if authorship.ownership == Ownership::Apply && !is_argo => {
             pin(replicas?, &authorship.manager, " (its applier alone owns the field)")
         }
         LastApplied::Sets(replicas) if authorship.deployer == Some(Tool::Kubectl) => {
@@ -116,8 +119,10 @@ fn live_pin(target: &Object, context: &Context<'_>) -> Option<Pin> {
         }
         LastApplied::Omits => None,
         _ => {
-            let deploy = in_window(context.hpa().tally(target)?, context).find(|write| write.means != Means::Direct)?;
-            pin(deploy.to, &deploy.manager, " (a recent deploy wrote it)").filter(|_| deploy.means == Means::Manifest)
+            let deploy =
+                in_window(context.hpa().tally(target)?, context).find(|write| write.source != ValueSource::Direct)?;
+            pin(deploy.to, &deploy.manager, " (a recent deploy wrote it)")
+                .filter(|_| deploy.source == ValueSource::Manifest)
         }
     }
 }

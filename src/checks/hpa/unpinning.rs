@@ -1,8 +1,8 @@
 //! How to take `replicas` out of a manifest with each tool. Done naively, that drops the workload to 1.
 
 use crate::checks::advice::{edit_the_owner, kubectl};
-use crate::model::Object;
-use crate::model::hpa::{LastApplied, ScaleTarget, Tool};
+use crate::kinds::authorship::{LastApplied, Tool};
+use crate::kinds::{Object, ScaleTarget};
 use crate::state::State;
 
 pub fn fix(tool: Option<Tool>, target: &Object, state: &State) -> String {

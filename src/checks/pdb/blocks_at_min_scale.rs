@@ -7,7 +7,9 @@ use super::remedy::{ONE_AT_A_TIME, all_but_one, grow, risk, set_rule, sum, where
 use super::size::{At, Size};
 use crate::checks::advice::some_of;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::{Advice, Builtin, CheckId, Reason, Severity};
+use crate::finding::Advice;
+use crate::kinds::Builtin;
+use crate::model::{CheckId, Reason, Severity};
 use crate::state::State;
 
 pub const CHECK: Check = Check {
@@ -16,7 +18,7 @@ pub const CHECK: Check = Check {
     reasons: &[(Reason::AutoscalerMinimum, "At the autoscaler's `minReplicas`, the budget needs every pod.")],
     severity: Severity::Info,
     wait: Duration::from_hours(1),
-    passing: false,
+    transient: false,
     needs: &[Builtin::Pdb, Builtin::Pod, Builtin::Deployment, Builtin::ReplicaSet, Builtin::StatefulSet, Builtin::Hpa],
     uses: &[],
     on_files: OnFiles::Spec,

@@ -7,9 +7,11 @@ use itertools::Itertools;
 use super::controllers::{Controller, Scale, is_healthy};
 use super::size::{At, Share, Size};
 use super::survey::{Namespace, Selection};
-use crate::model::pdb::{Counts, Facts, Pdb, Rule, Status};
-use crate::model::pod::Phase;
-use crate::model::{Fact, Object, Time};
+use crate::kinds::Object;
+use crate::kinds::pdb::{BudgetStatus, Pdb, PodCounts, Rule};
+use crate::kinds::pod::Phase;
+use crate::model::Time;
+use crate::model::facts::{BudgetFacts, Fact};
 use crate::state::State;
 
 pub struct Budget<'s> {
@@ -18,7 +20,7 @@ pub struct Budget<'s> {
     pub(super) design: Design<'s>,
     pub(super) flaw: Option<Flaw>,
     /// What the API reads. `None` for a manifest whose status cannot be foreseen.
-    pub(super) counts: Option<Counts>,
+    pub(super) counts: Option<PodCounts>,
     /// At full health.
     pub(super) size: Option<Size>,
     pub(super) namespace: Rc<Namespace<'s>>,
@@ -32,10 +34,10 @@ pub struct Budget<'s> {
 #[derive(Clone, Copy)]
 pub enum Design<'s> {
     Ordinary,
-    Intended(&'s Facts),
+    Intended(&'s BudgetFacts),
     /// It would be intended, but its owner is in no state to lift it, and has made no progress `since`.
     Withdrawn {
-        owner: &'s Facts,
+        owner: &'s BudgetFacts,
         since: Option<Time>,
     },
     /// An expression failed.
@@ -97,9 +99,9 @@ impl<'s> Budget<'s> {
         }
         budget.size = budget.size_at(At::PresentScale);
         budget.counts = match &pdb.status {
-            Some(status) if budget.is_behind() => Some(Counts { allowed: 0, ..status.counts }),
+            Some(status) if budget.is_behind() => Some(PodCounts { allowed: 0, ..status.counts }),
             Some(status) => Some(status.counts),
-            None if object.is_stored() => Some(Counts::default()),
+            None if object.is_stored() => Some(PodCounts::default()),
             None => budget.foreseen_counts(),
         };
         let overlaps = budget.shared_selections().next().is_some();
@@ -152,7 +154,7 @@ impl<'s> Budget<'s> {
 
     /// The controller has not yet written a status for this spec, so the API refuses.
     pub(super) fn is_behind(&self) -> bool {
-        let behind = |status: &Status| status.observed_generation < self.object.generation.into();
+        let behind = |status: &BudgetStatus| status.observed_generation < self.object.generation.into();
         self.pdb.status.as_ref().map_or(self.object.is_stored(), behind)
     }
 
@@ -234,9 +236,9 @@ impl<'s> Budget<'s> {
     }
 
     /// The status that a manifest would get, were it applied over these pods.
-    fn foreseen_counts(&self) -> Option<Counts> {
+    fn foreseen_counts(&self) -> Option<PodCounts> {
         if self.sync_fails() || self.shares.is_empty() {
-            return Some(Counts::default());
+            return Some(PodCounts::default());
         }
         let healthy = self.selections().map(|selection| selection.healthy).sum();
         Some(self.pdb.rule.counts(healthy, self.size?.scale))

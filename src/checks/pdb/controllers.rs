@@ -5,7 +5,8 @@ use std::ops::Index;
 use foldhash::{HashMap, HashMapExt};
 
 use crate::checks::Context;
-use crate::model::{Builtin, Kind, Object, ObjectRef, Owner, Shared, Text};
+use crate::kinds::{Builtin, Object};
+use crate::model::{Kind, ObjectRef, Owner, Shared, Text};
 use crate::state::{Lookup, State};
 
 /// What keeps some pods running. All the pods that have no owner share one of these.

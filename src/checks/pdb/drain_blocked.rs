@@ -12,8 +12,10 @@ use super::survey::Guarded;
 use super::{drains, exhausted, never_allows};
 use crate::checks::advice::{arguments, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::node::Drainer;
-use crate::model::{Advice, Builtin, Cause, CheckId, Object, Reason, Severity, Text};
+use crate::finding::{Advice, Cause};
+use crate::kinds::node::Drainer;
+use crate::kinds::{Builtin, Object};
+use crate::model::{CheckId, Reason, Severity, Text};
 
 pub const CHECK: Check = Check {
     id: CheckId::DrainBlocked,
@@ -24,7 +26,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(30),
-    passing: true,
+    transient: true,
     needs: &[Builtin::Node, Builtin::Pod, Builtin::Pdb],
     uses: &[],
     on_files: OnFiles::Status(&[Builtin::Node, Builtin::Pod]),

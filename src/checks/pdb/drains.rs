@@ -7,8 +7,9 @@ use super::controllers::is_drained;
 use super::drain_blocked;
 use super::survey::Guarded;
 use crate::checks::Context;
-use crate::model::node::Drainer;
-use crate::model::{Builtin, Object, Text, Time};
+use crate::kinds::node::Drainer;
+use crate::kinds::{Builtin, Object};
+use crate::model::{Text, Time};
 
 /// The cordoned nodes that still run a pod from before the cordon which a drain would evict, at once or in its turn.
 pub(super) fn only_cordoned<'s>(context: &Context<'s>) -> HashSet<&'s Text> {

@@ -8,7 +8,9 @@ use super::controllers::is_healthy;
 use super::remedy::patch;
 use crate::checks::advice::{arguments, counted, edit_the_owner};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::{Advice, Builtin, Cause, CheckId, ObjectRef, Reason, Severity};
+use crate::finding::{Advice, Cause};
+use crate::kinds::Builtin;
+use crate::model::{CheckId, ObjectRef, Reason, Severity};
 use crate::state::State;
 
 pub const CHECK: Check = Check {
@@ -17,7 +19,7 @@ pub const CHECK: Check = Check {
     reasons: &[(Reason::UnhealthyPods, "Pods that are missing or not ready have used up what it allows.")],
     severity: Severity::Warning,
     wait: Duration::from_hours(1),
-    passing: true,
+    transient: true,
     needs: SIZING,
     uses: &[],
     on_files: OnFiles::Status(&[Builtin::Pdb, Builtin::Pod]),

@@ -14,8 +14,10 @@ use super::survey::Guarded;
 use super::{drains, never_allows};
 use crate::checks::Context;
 use crate::checks::advice::{arguments, counted};
-use crate::model::node::Drainer;
-use crate::model::{Advice, Body, Builtin, Coverage, Object, Text, brief};
+use crate::finding::Advice;
+use crate::kinds::node::Drainer;
+use crate::kinds::{Body, Builtin, Object};
+use crate::model::{Coverage, Text, brief};
 use crate::state::{Lookup, State};
 
 /// A pod that is this far past its grace period is not about to go.
@@ -174,8 +176,8 @@ impl<'s> Drain<'_, 's> {
         let context = self.context;
         let wait = never_allows::CHECK.configured_wait(context.config);
         let is_young = |flaw| never_allows::since(budget, flaw).is_some_and(|since| context.now.since(since) < wait);
-        let is_passing = |flaw| never_allows::is_passing(budget, flaw) && is_young(flaw);
-        budget.own_flaw(context.state).is_some_and(|flaw| !is_passing(flaw))
+        let is_transient = |flaw| never_allows::is_transient(budget, flaw) && is_young(flaw);
+        budget.own_flaw(context.state).is_some_and(|flaw| !is_transient(flaw))
             && budget.ailing_owner(context.state).is_none()
     }
 

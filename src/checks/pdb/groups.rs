@@ -5,7 +5,8 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use crate::model::{Labels, Object, Requirement, Selector, Test, Text};
+use crate::kinds::Object;
+use crate::model::{Labels, Requirement, Selector, Test, Text};
 
 /// Pods and templates that the same budgets select.
 pub struct Group<'s> {

@@ -9,8 +9,10 @@ use super::size::Size;
 use super::{SIZING, exhausted, overlap};
 use crate::checks::advice::some_of;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::pdb::Rule;
-use crate::model::{Advice, Builtin, Cause, CheckId, ObjectRef, Reason, Requirement, Severity, Test, Time};
+use crate::finding::{Advice, Cause};
+use crate::kinds::Builtin;
+use crate::kinds::pdb::Rule;
+use crate::model::{CheckId, ObjectRef, Reason, Requirement, Severity, Test, Time};
 use crate::state::State;
 
 pub const CHECK: Check = Check {
@@ -24,7 +26,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: false,
+    transient: false,
     needs: SIZING,
     uses: &[],
     on_files: OnFiles::Spec,
@@ -50,7 +52,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let Some(flaw) = budget.flaw else { continue };
         let mut finding =
             CHECK.finding(reason(budget, flaw), budget.object).caused_by(Cause::Budget).not_before(since(budget, flaw));
-        finding.passing = is_passing(budget, flaw);
+        finding.transient = is_transient(budget, flaw);
         if flaw == Flaw::Overlap {
             let culprit = budget.culprit();
             // An operator's budget is no fault of its owner's, and the other one has its own finding.
@@ -85,7 +87,7 @@ pub(super) fn since(budget: &Budget<'_>, flaw: Flaw) -> Option<Time> {
 }
 
 /// A verdict that rests on the pods of the moment, and not on specs, may be a restart caught halfway.
-pub(super) fn is_passing(budget: &Budget<'_>, flaw: Flaw) -> bool {
+pub(super) fn is_transient(budget: &Budget<'_>, flaw: Flaw) -> bool {
     let is_gone = |kind: Builtin| budget.controllers().any(|owner| owner.is(kind) && owner.scale == Scale::Fails);
     match flaw {
         Flaw::Overlap | Flaw::ExpectsNone => false,

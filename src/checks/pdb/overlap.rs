@@ -6,7 +6,9 @@ use super::budget::Budget;
 use super::remedy::{narrow, where_to_edit};
 use super::survey::Survey;
 use crate::checks::advice::{counted, kubectl, some_of};
-use crate::model::{Advice, Object, Requirement, Test, Time};
+use crate::finding::Advice;
+use crate::kinds::Object;
+use crate::model::{Requirement, Test, Time};
 use crate::state::State;
 
 /// The most budgets that one suggested selector steers around.

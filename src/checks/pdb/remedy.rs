@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::budget::Budget;
 use super::size::Size;
 use crate::checks::advice::{arguments, counted, edit_the_owner, quoted};
-use crate::model::pdb::{Amount, Rule};
-use crate::model::{Object, Requirement, Test};
+use crate::kinds::Object;
+use crate::kinds::pdb::{Amount, Rule};
+use crate::model::{Requirement, Test};
 use crate::state::State;
 
 /// `minAvailable: 80% of 4 rounds up to 4`, and what that leaves.

@@ -7,7 +7,10 @@ use itertools::Itertools;
 use super::budget::Budget;
 use crate::checks::advice::edit_the_owner;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::{Advice, Builtin, CheckId, Fact, Labels, Object, Reason, Selector, Severity};
+use crate::finding::Advice;
+use crate::kinds::{Builtin, Object};
+use crate::model::facts::Fact;
+use crate::model::{CheckId, Labels, Reason, Selector, Severity};
 use crate::state::State;
 
 pub const CHECK: Check = Check {
@@ -16,7 +19,7 @@ pub const CHECK: Check = Check {
     reasons: &[(Reason::NoMatch, "No pod, and no template of a workload or a Job, has the labels that it asks for.")],
     severity: Severity::Info,
     wait: Duration::from_hours(1),
-    passing: true,
+    transient: true,
     needs: &[
         Builtin::Pdb,
         Builtin::Pod,

@@ -1,7 +1,7 @@
 //! How many pods a budget would have with every one of them ready.
 
 use super::controllers::{Controller, Scale};
-use crate::model::pdb::{Counts, Rule};
+use crate::kinds::pdb::{PodCounts, Rule};
 
 /// One controller's pods under a budget.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Size {
     pub fn of<'a>(
         shares: impl Iterator<Item = (Share, &'a Controller<'a>)>,
         rule: Rule,
-        status: Option<Counts>,
+        status: Option<PodCounts>,
         at: At,
     ) -> Option<Self> {
         let mut size = Self { healthy: 0, scale: 0, is_exact: true };

@@ -13,8 +13,9 @@ use super::drains;
 use super::groups::{Group, Groups};
 use super::size::Share;
 use crate::checks::Context;
-use crate::model::pdb::Pdb;
-use crate::model::{Body, Builtin, Labels, Object, Text, Time};
+use crate::kinds::pdb::Pdb;
+use crate::kinds::{Builtin, Object};
+use crate::model::{Labels, Text, Time};
 
 pub struct Survey<'s> {
     /// In the order of namespace and name. Only where pods are in sight too.
@@ -170,12 +171,9 @@ fn by_blame(context: &Context<'_>, budgets: &[(&Object, &Pdb)], selected: &[Vec<
 
 /// The labels of the pods that it makes. A Deployment speaks for its ReplicaSets, whose old ones will make none.
 fn template(object: &Object) -> Option<&Labels> {
-    match &object.body {
-        Body::Workload(_) if object.controller().is_some_and(|owner| owner.kind.is(Builtin::Deployment)) => None,
-        Body::Workload(workload) => Some(&workload.template),
-        Body::Job(labels) => Some(labels),
-        _ => None,
-    }
+    let is_revision = object.controller().is_some_and(|owner| owner.kind.is(Builtin::Deployment));
+    let workload = object.workload().filter(|_| !is_revision);
+    workload.map(|workload| &workload.template).or_else(|| Some(&object.job()?.template))
 }
 
 impl<'s> Selection<'s> {

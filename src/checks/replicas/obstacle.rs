@@ -2,8 +2,9 @@
 
 use crate::checks::Context;
 use crate::checks::advice::{arguments, kubectl, quoted};
-use crate::model::pod::{CRASH_LOOP, Trouble};
-use crate::model::{Object, Reason, Time};
+use crate::kinds::Object;
+use crate::kinds::pod::{CRASH_LOOP, Trouble};
+use crate::model::{Reason, Time};
 
 pub const REASONS: [(Reason, &str); 8] = [
     (Reason::Quota, "A ResourceQuota refuses new pods."),

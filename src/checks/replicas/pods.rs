@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::obstacle::Obstacle;
 use crate::checks::Context;
-use crate::model::pod::Pod;
-use crate::model::{Builtin, Object, Reason, Time};
+use crate::kinds::pod::Pod;
+use crate::kinds::{Builtin, Object};
+use crate::model::{Reason, Time};
 
 /// Operators stack a few layers, and owners can form a cycle.
 const DEEPEST: usize = 5;

@@ -5,8 +5,10 @@ use std::time::Duration;
 use super::subject::Subject;
 use crate::checks::advice::{counted, edit_the_owner, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::replicas::{OperatorError, UnsafeSize};
-use crate::model::{Advice, Builtin, Cause, CheckId, Reason, Severity};
+use crate::finding::{Advice, Cause};
+use crate::kinds::Builtin;
+use crate::model::facts::{OperatorError, UnsafeSize};
+use crate::model::{CheckId, Reason, Severity};
 
 pub const CHECK: Check = Check {
     id: CheckId::ReplicasIgnored,
@@ -18,7 +20,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: &Builtin::WORKLOADS,
     uses: &[],
     on_files: OnFiles::Status(&[]),

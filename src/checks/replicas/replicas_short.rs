@@ -8,7 +8,9 @@ use super::subject::Subject;
 use super::{WORKLOADS_AND_PODS, obstacle};
 use crate::checks::advice::{counted, edit_the_owner};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::{Advice, Builtin, Cause, CheckId, Reason, Severity};
+use crate::finding::{Advice, Cause};
+use crate::kinds::Builtin;
+use crate::model::{CheckId, Reason, Severity};
 
 pub const CHECK: Check = Check {
     id: CheckId::ReplicasShort,
@@ -16,7 +18,7 @@ pub const CHECK: Check = Check {
     reasons: &obstacle::REASONS,
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: WORKLOADS_AND_PODS,
     uses: &[Builtin::Node],
     on_files: OnFiles::Status(&[]),

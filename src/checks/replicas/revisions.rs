@@ -3,8 +3,10 @@
 use super::obstacle::Obstacle;
 use crate::checks::Context;
 use crate::checks::advice::kubectl;
-use crate::model::workload::Strategy;
-use crate::model::{Advice, Builtin, Object, Text};
+use crate::finding::Advice;
+use crate::kinds::workload::Strategy;
+use crate::kinds::{Builtin, Object};
+use crate::model::Text;
 
 fn revision(pod: &Object) -> Option<&Text> {
     pod.labels.get("controller-revision-hash")

@@ -10,8 +10,10 @@ use super::shortage::rolling_since;
 use super::subject::Subject;
 use crate::checks::advice::{counted, edit_the_owner, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::workload::{Status, Strategy, Workload};
-use crate::model::{Advice, Builtin, Cause, CheckId, Finding, ObjectRef, Reason, Severity, Time};
+use crate::finding::{Advice, Cause, Finding};
+use crate::kinds::Builtin;
+use crate::kinds::workload::{Strategy, Workload, WorkloadStatus};
+use crate::model::{CheckId, ObjectRef, Reason, Severity, Time};
 
 pub const CHECK: Check = Check {
     id: CheckId::RolloutStalled,
@@ -30,7 +32,7 @@ pub const CHECK: Check = Check {
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: WORKLOADS_AND_PODS,
     uses: &[Builtin::Node],
     on_files: OnFiles::Status(&[]),
@@ -68,7 +70,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
 struct Rollout<'a, 's> {
     subject: &'a Subject<'s>,
     workload: &'s Workload,
-    status: &'s Status,
+    status: &'s WorkloadStatus,
     context: &'a Context<'s>,
 }
 
@@ -76,7 +78,7 @@ impl<'s> Rollout<'_, 's> {
     /// Those of a Deployment's latest ReplicaSet. Its old pods do not hold it up, whatever their state.
     fn newest_pods(&self) -> Pods<'s> {
         let revisions = self.context.children(self.subject.object).filter(|child| child.kind.is(Builtin::ReplicaSet));
-        let newest = revisions.max_by_key(|set| (set.workload().and_then(|set| set.revision), set.created));
+        let newest = revisions.max_by_key(|set| (set.revision(), set.created));
         Pods::under(newest, self.context)
     }
 

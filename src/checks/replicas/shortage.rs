@@ -10,8 +10,10 @@ use super::pods::Pods;
 use super::replicas_short;
 use super::subject::Subject;
 use crate::checks::Context;
-use crate::model::pod::Pod;
-use crate::model::{Object, ObjectRef, Reason, Root, Time};
+use crate::finding::Root;
+use crate::kinds::Object;
+use crate::kinds::pod::Pod;
+use crate::model::{ObjectRef, Reason, Time};
 
 /// Pods created within this time of each other were asked for together.
 const TOGETHER: Duration = Duration::from_mins(2);

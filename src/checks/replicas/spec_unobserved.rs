@@ -6,7 +6,9 @@ use super::replicas_ignored;
 use super::subject::Subject;
 use crate::checks::advice::kubectl;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::model::{Advice, Builtin, Cause, CheckId, Reason, Severity};
+use crate::finding::{Advice, Cause};
+use crate::kinds::Builtin;
+use crate::model::{CheckId, Reason, Severity};
 
 pub const CHECK: Check = Check {
     id: CheckId::SpecUnobserved,
@@ -14,7 +16,7 @@ pub const CHECK: Check = Check {
     reasons: &[(Reason::GenerationLag, "The observed generation in the status is behind `metadata.generation`.")],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
-    passing: true,
+    transient: true,
     needs: &Builtin::WORKLOADS,
     uses: &[],
     on_files: OnFiles::Status(&[]),

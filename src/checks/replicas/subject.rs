@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use crate::checks::{Check, Context};
-use crate::model::replicas::{Component, Counts, Facts, OperatorError};
-use crate::model::{Builtin, Finding, Object, Reason, Root, Text, Time};
-use crate::state::replicas::Memory;
+use crate::finding::{Finding, Root};
+use crate::kinds::{Builtin, Object};
+use crate::model::facts::{Component, Counts, OperatorError, ReplicaFacts};
+use crate::model::{Reason, Text, Time};
+use crate::state::replicas::ComponentHistory;
 
 pub struct Subject<'s> {
     pub object: &'s Object,
@@ -71,7 +73,7 @@ impl<'s> Subject<'s> {
         since.map(|since| resumed.fold(since, Time::max))
     }
 
-    pub(super) fn memory(&self, context: &Context<'_>) -> Memory {
+    pub(super) fn memory(&self, context: &Context<'_>) -> ComponentHistory {
         context.state.history.replicas.of(self.object, self.name())
     }
 
@@ -124,7 +126,7 @@ impl<'s> Subject<'s> {
         [self.object].into_iter().chain(self.reporter)
     }
 
-    fn facts(&self) -> impl Iterator<Item = &'s Facts> + use<'s> {
+    fn facts(&self) -> impl Iterator<Item = &'s ReplicaFacts> + use<'s> {
         self.with_reporter().filter_map(|object| object.facts().replicas.known())
     }
 

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use crate::model::{CheckId, Finding, Severity};
+use crate::finding::Finding;
+use crate::model::{CheckId, Severity};
 use crate::report::style::safe;
 use crate::report::{Report, concerns};
 

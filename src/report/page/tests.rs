@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use super::problems::PER_PAGE;
 use crate::config::Config;
-use crate::decode::Decoder;
 use crate::engine::Engine;
-use crate::model::{Builtin, Coverage, Origin, Sink, Time, Update};
+use crate::kinds::{Builtin, Decoder};
+use crate::model::{Coverage, Time};
 use crate::source::script::{Changes, Player};
+use crate::update::{Origin, Sink, Update};
 
 /// A cluster of autoscalers whose targets are missing, in these namespaces and with these names.
 fn cluster(autoscalers: impl IntoIterator<Item = (String, String)>) -> Engine {

@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use crate::checks::Context;
 use crate::checks::advice::{arguments, some_of};
-use crate::model::{Builtin, Coverage, Kind, Object, ObjectRef, Resource, Text};
+use crate::kinds::{Builtin, Object};
+use crate::model::{Coverage, Kind, ObjectRef, Resource, Text};
 use crate::state::{Lookup, State};
 
 /// Kubernetes' own kinds that are read only on request: API version, kind and short name.
@@ -148,7 +149,7 @@ fn spellings(resource: &Resource) -> impl Iterator<Item = String> {
         |(api_version, kind, _): &&(&str, &str, &str)| Kind::from_api_version(api_version, kind) == resource.kind;
     let built_in = ON_REQUEST.iter().filter(is_this).map(|(.., short)| *short);
     let short = resource.short_names.iter().map(Text::as_str).chain(built_in);
-    let short = short.chain(resource.kind.is(Builtin::Crd).then_some("crds")).filter(|name| !name.is_empty());
+    let short = short.filter(|name| !name.is_empty());
     [resource.kind.name().to_lowercase(), plural(resource)].into_iter().chain(short.map(str::to_owned))
 }
 

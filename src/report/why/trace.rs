@@ -8,7 +8,9 @@ use itertools::Itertools;
 use super::is_of_deletion;
 use crate::checks::deletion::{Hold, Pending, words};
 use crate::checks::{Context, Evaluation};
-use crate::model::{Builtin, Finding, Object, ObjectRef, brief};
+use crate::finding::Finding;
+use crate::kinds::{Builtin, Object};
+use crate::model::{ObjectRef, brief};
 use crate::report::style::{BOLD, DIM, of_severity, paint, safe};
 use crate::state::Lookup;
 

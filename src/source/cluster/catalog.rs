@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Body, Kind, Object, Resource, Text, Update};
+use crate::kinds::{Body, Object};
+use crate::model::{Kind, Resource, Text};
+use crate::update::Update;
 
 #[derive(Default)]
 pub struct Catalog {

@@ -13,8 +13,9 @@ use super::failure::Failure;
 use super::target::{Reader, Target, group_path, split_resource};
 use super::transport::Answer;
 use crate::config::Config;
-use crate::decode::Decoder;
-use crate::model::{Coverage, Kind, Resource, Sink, Text, Time, Update};
+use crate::kinds::Decoder;
+use crate::model::{Coverage, Kind, Resource, Text, Time};
+use crate::update::{Sink, Update};
 
 const PATIENCE: Duration = Duration::from_secs(15);
 const LARGEST_DOCUMENT: usize = 8 << 20;

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::failure::Failure;
-use crate::decode::Payload;
+use crate::kinds::Payload;
 
 pub const MAGIC: &[u8] = b"k8s\0";
 /// The field of `runtime.Unknown` that holds the message.

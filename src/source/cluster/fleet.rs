@@ -13,7 +13,9 @@ use super::catalog::Catalog;
 use super::discovery::Discovery;
 use super::reflector::Reflector;
 use super::target::{Feed, Reader, Target};
-use crate::model::{Builtin, Coverage, Kind, Resource, Sink, Text, Time, Update};
+use crate::kinds::Builtin;
+use crate::model::{Coverage, Kind, Resource, Text, Time};
+use crate::update::{Sink, Update};
 
 const REDISCOVER_AFTER: Duration = Duration::from_mins(1);
 const REDISCOVER_AFTER_FAILURE: Duration = Duration::from_secs(20);

@@ -9,7 +9,8 @@ use super::failure::Failure;
 use super::framing::Items;
 use super::target::Feed;
 use super::transport::Answer;
-use crate::model::{Fault, Origin, Update};
+use crate::model::Fault;
+use crate::update::{Origin, Update};
 
 const PAGE_SIZE: &str = "1000";
 /// The server itself gives up on a list after a minute.

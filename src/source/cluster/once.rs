@@ -14,7 +14,9 @@ use super::discovery::{Discovery, fetch};
 use super::failure::Failure;
 use super::list::{Freshness, list};
 use super::target::{Feed, Reader, Target};
-use crate::model::{Builtin, Coverage, Fault, Resource, Sink, Text, Time, Update};
+use crate::kinds::Builtin;
+use crate::model::{Coverage, Fault, Resource, Text, Time};
+use crate::update::{Sink, Update};
 
 const ATTEMPTS: usize = 4;
 /// Somebody is waiting.

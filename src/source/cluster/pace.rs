@@ -43,7 +43,7 @@ impl Pace {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Builtin;
+    use crate::kinds::Builtin;
 
     #[test]
     fn only_an_event_earns_a_rest_and_not_while_a_list_is_read() {

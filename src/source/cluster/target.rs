@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::pace::Pace;
 use super::transport::Transport;
 use crate::config::Config;
-use crate::decode::{Decoded, Decoder, Encoding, Payload};
-use crate::model::{Coverage, Fault, Resource, Sink, Text, Time, Update};
+use crate::kinds::{Decoded, Decoder, Encoding, Need, Payload};
+use crate::model::{Coverage, Fault, Resource, Text, Time};
+use crate::update::{Sink, Update};
 
 /// What every list and watch shares.
 pub struct Reader {
@@ -30,7 +31,7 @@ pub struct Target {
 impl Target {
     pub fn all_of(resource: &Resource, config: &Config) -> Vec<Self> {
         let is_named = |name: &String| split_resource(name) == (resource.plural.as_str(), resource.kind.group());
-        let is_asked_for = resource.kind.builtin().is_some() || config.resources.iter().any(is_named);
+        let is_asked_for = resource.kind.need() == Some(Need::Required) || config.resources.iter().any(is_named);
         // Roles cannot grant a cluster-scoped kind.
         let required = is_asked_for && (resource.namespaced || config.namespaces.is_empty());
         let target = |scope: &str| Self { resource: resource.clone(), scope: scope.into(), required };

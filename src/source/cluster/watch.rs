@@ -10,7 +10,7 @@ use super::failure::Failure;
 use super::framing::Events;
 use super::target::Feed;
 use super::transport::Answer;
-use crate::model::{Origin, Update};
+use crate::update::{Origin, Update};
 
 /// The server is asked to end each watch after this many seconds. That end is the one sign of life that every server
 /// gives on a quiet kind, so this bounds how long a silent link goes unnoticed.

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::flaw::{Cause, Flaw};
 use super::spool::Spool;
 use super::tally::Tally;
-use crate::decode::{self, Decoder, Payload};
-use crate::model::{Builtin, Coverage, Kind, Object, Origin, Place, Resource, Sink, Text, Time, Update};
+use crate::kinds::{self, Builtin, Decoder, Object, Payload};
+use crate::model::{Coverage, Kind, Place, Resource, Text, Time};
+use crate::update::{Origin, Sink, Update};
 
 /// What is known of an object before it is decoded.
 pub struct Found {
@@ -143,7 +144,7 @@ impl<'a> Objects<'a> {
         };
         let subject = Text::identifier(format!("{} {name}", found.kind).trim_end());
         Err(match error {
-            decode::Error::Json(error) => Flaw::of_json(&error, found.line, &subject),
+            kinds::Error::Json(error) => Flaw::of_json(&error, found.line, &subject),
             error => Cause::Invalid(format!("{subject}: {}", Text::sentence(&error.to_string()))).at(found.line),
         })
     }

@@ -6,7 +6,8 @@ use anyhow::bail;
 use foldhash::HashMap;
 
 use super::objects::Found;
-use crate::model::{Builtin, Object, ObjectRef, Text};
+use crate::kinds::{Builtin, Object};
+use crate::model::{ObjectRef, Text};
 
 #[derive(Default)]
 pub struct Tally {

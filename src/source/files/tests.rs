@@ -11,7 +11,9 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::{Object, Time, Update};
+use crate::kinds::Object;
+use crate::model::Time;
+use crate::update::Update;
 
 const MANIFESTS: &str = include_str!("tests/manifests.yaml");
 

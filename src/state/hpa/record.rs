@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::tally::Tally;
+use super::write::Override;
 use crate::model::Time;
-use crate::model::hpa::Override;
 
 /// How long a write waits for another watch to explain it.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -1,13 +1,17 @@
 //! Who may scale each target: its HPAs, and the delegates that a profile describes, such as a ScaledObject.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use crate::model::hpa::{Facts, Hpa, Override, Tool};
-use crate::model::{Builtin, Fact, Object, ObjectRef};
+use super::write::Override;
+use crate::kinds::authorship::Tool;
+use crate::kinds::hpa::Hpa;
+use crate::kinds::{Builtin, Object};
+use crate::model::ObjectRef;
+use crate::model::facts::{Fact, ScalingFacts};
 use crate::profiles::hpa::{DelegateKind, delegate_kinds};
-use crate::state::{Change, Tables};
+use crate::state::{Change, CopyOnWrite, Tables};
 
 /// The HPA controller's field manager, where the distribution has not renamed it.
 const CONTROLLER_MANAGER: &str = "kube-controller-manager";
@@ -16,13 +20,13 @@ const CONTROLLER_MANAGER: &str = "kube-controller-manager";
 const MOST_CONSULTED: usize = 8;
 
 /// The lists are sorted, and nearly all have one entry.
-type ByTarget = HashMap<ObjectRef, Vec<ObjectRef>>;
+type ByTarget = CopyOnWrite<HashMap<ObjectRef, Vec<ObjectRef>>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scalers {
     autoscalers: ByTarget,
     delegates: ByTarget,
-    kinds: OnceLock<Vec<DelegateKind>>,
+    kinds: Arc<OnceLock<Vec<DelegateKind>>>,
 }
 
 impl Scalers {
@@ -64,8 +68,8 @@ impl Scalers {
         &self,
         target: &ObjectRef,
         tables: &'t Tables,
-    ) -> impl Iterator<Item = (&'t Object, &'t Facts)> {
-        held(&self.delegates, target, tables).filter_map(|object| Some((object, Facts::of(object)?)))
+    ) -> impl Iterator<Item = (&'t Object, &'t ScalingFacts)> {
+        held(&self.delegates, target, tables).filter_map(|object| Some((object, object.facts().scaling.known()?)))
     }
 
     pub fn kinds(&self, tables: &Tables) -> &[DelegateKind] {
@@ -87,7 +91,7 @@ impl Scalers {
     pub(super) fn permits(&self, target: &ObjectRef, write: &Override, tables: &Tables) -> bool {
         let autoscalers = || self.autoscalers(target, tables);
         let only_clamps = autoscalers().any(|(_, hpa)| hpa.would_clamp(write));
-        let allows = |(delegate, facts): (&Object, &Facts)| {
+        let allows = |(delegate, facts): (&Object, &ScalingFacts)| {
             let parks_or_wakes = write.from.into_iter().chain([write.to]).any(|count| facts.may_park_at(count));
             (write.is_anonymous() || facts.managers.contains(&write.manager))
                 && (parks_or_wakes || only_clamps || delegate.deletion().is_some())
@@ -129,7 +133,7 @@ fn writes_as(kind: &DelegateKind, manager: &str) -> bool {
 fn target_of(object: &Object) -> Option<ObjectRef> {
     match object.hpa() {
         Some(hpa) => Some(hpa.target(&object.namespace)),
-        None => Facts::of(object)?.target(&object.namespace),
+        None => object.facts().scaling.known()?.target(&object.namespace),
     }
 }
 

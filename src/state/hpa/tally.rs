@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::write::Override;
 use crate::model::Text;
-use crate::model::hpa::Override;
 
 /// How many overrides are kept with their details.
 const MOST_KEPT: usize = 32;

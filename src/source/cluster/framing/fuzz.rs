@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use super::super::envelope::{Bookmark, Status};
 use super::*;
 use crate::config::Config;
-use crate::decode::Decoder;
-use crate::decode::recorded::Recorded;
 use crate::engine::Engine;
-use crate::model::{Builtin, Coverage, Origin, Sink, Text, Time, Update};
+use crate::kinds::recorded::Recorded;
+use crate::kinds::{Builtin, Decoder};
+use crate::model::{Coverage, Text, Time};
+use crate::update::{Origin, Sink, Update};
 
 const FORMATS: [Format; 2] = [Format::Json, Format::Protobuf];
 

@@ -14,8 +14,9 @@ use super::super::target::{Reader, Target};
 use super::super::transport::{Response, Transport};
 use super::*;
 use crate::config::Config;
-use crate::decode::Decoder;
-use crate::model::{Builtin, Coverage, Sink, Time, Update};
+use crate::kinds::{Builtin, Decoder};
+use crate::model::{Coverage, Time};
+use crate::update::{Sink, Update};
 
 /// When the scripts' faults begin, in seconds.
 const ONSET: u64 = 200;

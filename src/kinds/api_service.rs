@@ -1,0 +1,73 @@
+//! An APIService: which Service answers for an API group, and whether it does.
+
+use serde::Deserialize;
+
+use super::meta::Meta;
+use super::wire::{WireCondition, or_default};
+use super::{Body, Builtin, Declaration, Encoding, Error, Need, Object, Payload};
+use crate::model::{Conditions, ObjectRef, Resource, Text};
+
+pub const KIND: Declaration = Declaration {
+    api_version: "apiregistration.k8s.io/v1",
+    kind: "APIService",
+    plural: "apiservices",
+    short_names: &[],
+    namespaced: false,
+    need: Need::Required,
+    encoding: Encoding::Json,
+    decode,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ApiService {
+    pub group: Text,
+    /// The Service that serves it. `None` if the API server does.
+    pub service: Option<ObjectRef>,
+    pub conditions: Conditions,
+}
+
+impl Object {
+    pub fn api_service(&self) -> Option<&ApiService> {
+        self.row()
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WireApiService {
+    metadata: Meta,
+    spec: Spec,
+    #[serde(deserialize_with = "or_default")]
+    status: Status,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Spec {
+    group: String,
+    service: Option<ServiceReference>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ServiceReference {
+    namespace: String,
+    name: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Status {
+    #[serde(deserialize_with = "or_default")]
+    conditions: Vec<WireCondition>,
+}
+
+fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+    let WireApiService { metadata, spec, status } = serde_json::from_slice(payload.json()?)?;
+    let api_service = ApiService {
+        group: spec.group.into(),
+        service: spec.service.map(|service| Builtin::Service.named(&service.namespace, &service.name)),
+        conditions: status.conditions.into_iter().map(WireCondition::row).collect(),
+    };
+    Ok((metadata, Body::of(api_service)))
+}

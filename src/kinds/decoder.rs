@@ -1,0 +1,66 @@
+//! Turns the bytes of one object, as JSON or protobuf, into a row. The object itself is not kept.
+
+use std::sync::Arc;
+
+use super::meta::{Bare, Identity, Meta};
+use super::{Body, Decode, Encoding, Error, Object, Payload, custom};
+use crate::config::Config;
+use crate::model::Resource;
+use crate::profiles::Profiles;
+
+pub struct Decoded {
+    pub object: Object,
+    pub resource_version: String,
+    /// Why the body is [`Body::Unreadable`].
+    pub error: Option<Error>,
+}
+
+#[derive(Clone)]
+pub struct Decoder {
+    config: Arc<Config>,
+    profiles: Arc<Profiles>,
+}
+
+impl Decoder {
+    pub fn new(config: Arc<Config>) -> Self {
+        Self { profiles: Arc::new(Profiles::new(&config.profiles)), config }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub fn profiles(&self) -> &Profiles {
+        &self.profiles
+    }
+
+    pub fn wants(&self, resource: &Resource) -> Encoding {
+        if self.profiles.covers(&resource.kind) || resource.scale.is_some() {
+            return Encoding::Json;
+        }
+        resource.kind.builtin().map_or(Encoding::Metadata, |builtin| builtin.declaration().encoding)
+    }
+
+    /// An object that cannot be read still has a row if its name can, so that nothing takes it for gone.
+    pub fn decode(&self, resource: &Resource, payload: Payload<'_>) -> Result<Decoded, Error> {
+        let decode = resource.kind.builtin().map_or(custom::decode as Decode, |builtin| builtin.declaration().decode);
+        let (mut meta, body, error) = match decode(payload, resource) {
+            Ok((meta, body)) => (meta, body, None),
+            Err(error) => {
+                let meta = payload.parse::<Bare>().map(|bare| bare.metadata);
+                match meta.or_else(|_| payload.parse::<Identity>().map(Meta::from)) {
+                    Ok(meta) => (meta, Body::Unreadable, Some(error)),
+                    Err(_) => return Err(error),
+                }
+            }
+        };
+        let resource_version = std::mem::take(&mut meta.resource_version);
+        let mut object = meta.into_row(resource, body, &self.config.labels);
+        if let (Payload::Json(json), None, true) = (payload, &error, self.profiles.covers(&resource.kind))
+            && let Some(facts) = self.profiles.facts(&resource.kind, json)
+        {
+            object.extra_mut().facts = Some(Box::new(facts));
+        }
+        Ok(Decoded { object, resource_version, error })
+    }
+}

@@ -1,0 +1,106 @@
+//! A node: whether it is up, and whether it is being drained.
+
+use super::meta::Meta;
+use super::wire::{WireCondition, WireTime, wire};
+use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
+use crate::model::{Resource, Time};
+
+pub const KIND: Declaration = Declaration {
+    api_version: "v1",
+    kind: "Node",
+    plural: "nodes",
+    short_names: &["no"],
+    namespaced: false,
+    need: Need::Required,
+    encoding: Encoding::Protobuf,
+    decode,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// Its Ready condition is `False` or `Unknown`. A node that has never reported is not down.
+    pub down: bool,
+    /// When its Ready condition last changed.
+    pub ready_changed: Option<Time>,
+    pub cordoned: bool,
+    /// Set while it is cordoned or tainted for removal.
+    pub drain: Option<Drain>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Drain {
+    pub by: Drainer,
+    /// Never earlier than the truth. `None` where the node does not say.
+    pub began: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drainer {
+    Cordon,
+    Karpenter,
+    ClusterAutoscaler,
+}
+
+impl Object {
+    pub fn node(&self) -> Option<&Node> {
+        self.row()
+    }
+}
+
+wire! {
+    struct WireNode {
+        metadata: Meta = (message, required, tag = 1),
+        spec: Spec = (message, required, tag = 2),
+        status: Status = (message, required, tag = 3),
+    }
+
+    struct Spec {
+        unschedulable: bool = (bool, tag = 4),
+        taints: Vec<WireTaint> = (message, repeated, tag = 5),
+    }
+
+    struct WireTaint {
+        key: String = (string, tag = 1),
+        value: String = (string, tag = 2),
+        time_added: WireTime = (message, required, tag = 4),
+    }
+
+    struct Status {
+        conditions: Vec<WireCondition> = (message, repeated, tag = 4),
+    }
+}
+
+fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+    let WireNode { metadata, spec, status } = payload.parse()?;
+    let ready = status.conditions.iter().find(|condition| condition.r#type == "Ready");
+    let node = Node {
+        down: ready.is_some_and(|ready| ready.holds() != Some(true)),
+        ready_changed: ready.and_then(|ready| ready.last_transition_time.row()),
+        cordoned: spec.unschedulable,
+        drain: spec.drain(&metadata),
+    };
+    Ok((metadata, Body::of(node)))
+}
+
+impl Spec {
+    /// An autoscaler may cordon too, and then its own rules still apply.
+    fn drain(&self, metadata: &Meta) -> Option<Drain> {
+        let taint = |keys: &[&str]| self.taints.iter().find(|taint| keys.contains(&taint.key.as_str()));
+        // A manager's time moves with any of its fields, so it is the latest that the drain can have begun.
+        let written = |field: &str| {
+            let owners = metadata.managed_fields.iter().filter(|entry| entry.fields_v1.contains(&["spec", field]));
+            owners.filter_map(|entry| entry.time.row()).min()
+        };
+        let (by, began) = if let Some(taint) = taint(&["karpenter.sh/disrupted", "karpenter.sh/disruption"]) {
+            (Drainer::Karpenter, taint.time_added.row().or(metadata.deletion_timestamp.row()))
+        } else if let Some(taint) = taint(&["ToBeDeletedByClusterAutoscaler"]) {
+            (Drainer::ClusterAutoscaler, taint.value.parse().ok().map(Time::from_unix))
+        } else if self.unschedulable {
+            (Drainer::Cordon, taint(&["node.kubernetes.io/unschedulable"]).and_then(|taint| taint.time_added.row()))
+        } else {
+            return None;
+        };
+        let field = if by == Drainer::Cordon { "unschedulable" } else { "taints" };
+        Some(Drain { by, began: began.or_else(|| written(field)) })
+    }
+}

@@ -1,0 +1,69 @@
+//! A ReplicaSet.
+
+use super::meta::Meta;
+use super::wire::{ControllerCondition, wire};
+use super::workload::{Template, WorkloadStatus, counts, revision, workload};
+use super::{Body, Builtin, Declaration, Encoding, Error, Need, Object, Payload};
+use crate::model::Resource;
+
+pub const KIND: Declaration = Declaration {
+    api_version: "apps/v1",
+    kind: "ReplicaSet",
+    plural: "replicasets",
+    short_names: &["rs"],
+    namespaced: true,
+    need: Need::Required,
+    encoding: Encoding::Protobuf,
+    decode,
+};
+
+wire! {
+    struct ReplicaSet {
+        metadata: Meta = (message, required, tag = 1),
+        spec: ReplicaSetSpec = (message, required, tag = 2),
+        status: ReplicaSetStatus = (message, required, tag = 3),
+    }
+
+    struct ReplicaSetSpec {
+        replicas: Option<i32> = (int32, optional, tag = 1),
+        template: Template = (message, required, tag = 3),
+        min_ready_seconds: i32 = (int32, tag = 4),
+    }
+
+    struct ReplicaSetStatus {
+        replicas: i32 = (int32, tag = 1),
+        observed_generation: i64 = (int64, tag = 3),
+        ready_replicas: i32 = (int32, tag = 4),
+        conditions: Vec<ControllerCondition> = (message, repeated, tag = 6),
+    }
+}
+
+fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+    let ReplicaSet { metadata, spec, status } = payload.parse()?;
+    let status = WorkloadStatus {
+        conditions: status.conditions.into_iter().map(ControllerCondition::row).collect(),
+        ..counts(status.observed_generation, status.replicas, status.ready_replicas, status.replicas)
+    };
+    // A Deployment keeps ten old ones, each with labels of its own, and speaks for them all.
+    let is_revision = metadata.owner_references.iter().any(|owner| owner.is_controlling(Builtin::Deployment));
+    if is_revision && spec.replicas == Some(0) && status.current == 0 && status.conditions.0.is_empty() {
+        let revision = revision(&metadata);
+        return Ok((metadata, Body::of(ScaledDown { revision })));
+    }
+    let template = if is_revision { Template::default() } else { spec.template };
+    let workload = workload(&metadata, spec.replicas, template, spec.min_ready_seconds, status);
+    Ok((metadata, Body::of(workload)))
+}
+
+/// All that is kept of a Deployment's old ReplicaSet. There are ten of them for each one that has pods.
+#[derive(Clone, Debug, PartialEq)]
+struct ScaledDown {
+    revision: Option<u32>,
+}
+
+impl Object {
+    /// The number that the Deployment controller gave a ReplicaSet.
+    pub fn revision(&self) -> Option<u32> {
+        self.row::<ScaledDown>().map_or_else(|| self.workload()?.revision, |row| row.revision)
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests that run through several modules, with no server.
+
+mod cases;
+mod footprint;

@@ -1,0 +1,227 @@
+//! Runs the YAML files under `tests/cases` through decode, state, checks and metrics. `docs/architecture.md` has the form.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::Value;
+use strum::VariantArray;
+
+use crate::checks::{Depth, Evaluation};
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::finding::Finding;
+use crate::kinds::{Body, Decoder, Object};
+use crate::metrics;
+use crate::model::{Coverage, ObjectRef, Text, Time};
+use crate::source::script::{self, Changes, Player};
+use crate::update::{Origin, Sink, Update};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    /// A place for anchors.
+    #[serde(default, rename = "templates")]
+    _templates: Value,
+    #[serde(default)]
+    config: serde_yaml::Value,
+    /// The objects are files that are only part of a cluster.
+    #[serde(default)]
+    partial: bool,
+    /// Each step is a scrape of `serve`, which remembers what it saw before.
+    #[serde(default)]
+    serving: bool,
+    objects: Vec<Value>,
+    steps: Vec<Step>,
+}
+
+/// Changes, on top of those of the steps before, and what must hold after them.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Step {
+    name: String,
+    at: Option<String>,
+    put: Vec<Value>,
+    patch: Vec<Value>,
+    delete: Vec<Value>,
+    /// Objects that are delivered again, in a form that cannot be decoded.
+    corrupt: Vec<Value>,
+    /// The changes are found by a relist, and not delivered by a watch.
+    relist: bool,
+    /// A new state for each of these kinds.
+    coverage: BTreeMap<String, String>,
+    /// All of them, as [`describe`] writes them. A step without this key only makes its changes.
+    findings: Option<Vec<String>>,
+    /// All of them, as `CHECK/REASON ROOT SEVERITY xOBJECTS`.
+    problems: Option<Vec<String>>,
+    /// The date of the finding whose description holds the key.
+    since: BTreeMap<String, Option<String>>,
+    /// Text in some finding's message, fix or detail.
+    says: Vec<String>,
+    #[serde(rename = "neverSays")]
+    never_says: Vec<String>,
+    /// The value of the one series that has the name and all the words, or null for no such series.
+    metrics: BTreeMap<String, Option<f64>>,
+}
+
+/// `CHECK/REASON KIND NAMESPACE/NAME[COMPONENT]`, then the severity unless it is warning, then `recent`.
+fn describe(finding: &Finding) -> String {
+    let severity = format!(" {}", finding.severity).replace(" warning", "");
+    let recent = if finding.recent { " recent" } else { "" };
+    format!("{}/{} {}{severity}{recent}", finding.check, finding.reason, part(&finding.object, &finding.component))
+}
+
+fn part(object: &ObjectRef, component: &str) -> String {
+    if component.is_empty() { object.to_string() } else { format!("{object}[{component}]") }
+}
+
+fn run(path: &Path) -> anyhow::Result<()> {
+    let case: Case = script::parse(&fs::read_to_string(path)?)?;
+    ensure!(case.steps.iter().any(|step| step.findings.is_some()), "no step says which findings it expects");
+    let config = Arc::new(Config::parse(&serde_yaml::to_string(&case.config)?)?);
+    let engine = if case.serving { Engine::for_serving } else { Engine::for_one_shot };
+    let (decoder, engine) = (Decoder::new(config.clone()), Arc::new(engine(config)));
+    let start = Time::from_unix(1_800_000_000);
+    let mut player = Player::new(&decoder, &*engine, start);
+    if case.partial {
+        engine.apply(Update::Partial, start);
+    } else {
+        player.serve_builtins();
+    }
+    player.play(&Changes { at: Some("now-1d".into()), put: case.objects, ..Changes::default() }, Origin::List)?;
+    case.steps
+        .iter()
+        .try_for_each(|step| step.run(&mut player, &engine).with_context(|| format!("step {:?}", step.name)))
+}
+
+impl Step {
+    fn run(&self, player: &mut Player<'_>, engine: &Arc<Engine>) -> anyhow::Result<()> {
+        let now = player.time(self.at.as_deref().unwrap_or("now"))?;
+        let (put, patch, delete) = (self.put.clone(), self.patch.clone(), self.delete.clone());
+        player.play(
+            &Changes { at: self.at.clone(), put, patch, delete },
+            if self.relist { Origin::List } else { Origin::Watch },
+        )?;
+        for object in &self.corrupt {
+            let reference = script::reference(object)?;
+            let row = engine.read(|state| state.get(&reference).cloned()).context("no such object")?;
+            engine.apply(Update::Put(Object { body: Body::Unreadable, extra: None, ..row }, Origin::Watch), now);
+        }
+        for (name, coverage) in &self.coverage {
+            let kind =
+                engine.read(|state| state.tables().map(|t| t.resource.kind.clone()).find(|kind| kind.name() == name));
+            let coverage =
+                *Coverage::VARIANTS.iter().find(|state| state.to_string() == *coverage).context("no such state")?;
+            let kind = kind.context("no such kind")?;
+            engine.apply(Update::Coverage { kind, scope: Text::EMPTY, coverage, cause: Text::EMPTY }, now);
+        }
+        let evaluation = engine.evaluate(now, Depth::Explained, |_, evaluation| evaluation);
+        let shown =
+            evaluation.findings.iter().map(|f| format!("{}\n  {}\n  {}", describe(f), f.advice.message, f.advice.fix));
+        let failures = engine.read(|state| state.objects().filter_map(|o| o.facts().failure.clone()).collect_vec());
+        let shown = format!("found:\n{}\nprofile failures: {failures:?}", shown.format("\n"));
+        self.check_findings(&evaluation, player).map_err(|error| anyhow::anyhow!("{error}\n{shown}"))?;
+        let mut scrape = String::new();
+        metrics::render(engine, now, &mut scrape)?;
+        self.check_metrics(&scrape)
+    }
+
+    fn check_findings(&self, evaluation: &Evaluation, player: &Player<'_>) -> anyhow::Result<()> {
+        let findings = &evaluation.findings;
+        same("findings", self.findings.as_deref(), findings.iter().map(describe))?;
+        let problems = evaluation.problems.iter().map(|problem| {
+            let root = part(&problem.root.object, &problem.root.component);
+            format!(
+                "{}/{} {root} {} x{}",
+                problem.check,
+                evaluation.lead(problem).reason,
+                problem.severity,
+                problem.objects
+            )
+        });
+        same("problems", self.problems.as_deref(), problems)?;
+        for (key, expected) in &self.since {
+            let expected = expected.as_deref().map(|time| player.time(time)).transpose()?;
+            let dates = findings.iter().filter(|f| describe(f).contains(key)).map(|f| f.since).unique().collect_vec();
+            ensure!(dates == [expected], "{key} should date from {expected:?}, not {dates:?}");
+        }
+        ensure!(findings.iter().all(|f| !f.advice.message.is_empty() && !f.advice.fix.is_empty()), "advice is missing");
+        let said = findings.iter().map(|f| format!("{} {} {}", f.advice.message, f.advice.fix, f.detail)).join("\n");
+        for text in &self.says {
+            ensure!(said.contains(text), "nothing says {text:?}");
+        }
+        for text in &self.never_says {
+            ensure!(!said.contains(text), "something says {text:?}");
+        }
+        Ok(())
+    }
+
+    fn check_metrics(&self, scrape: &str) -> anyhow::Result<()> {
+        let series =
+            scrape.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.rsplit_once(' ')).collect_vec();
+        ensure!(series.iter().map(|(labelled, _)| labelled).all_unique(), "a series is repeated:\n{scrape}");
+        for (query, expected) in &self.metrics {
+            let (name, words) = query.split_once(' ').unwrap_or((query, ""));
+            let named = series.iter().filter(|(labelled, _)| labelled.split('{').next() == Some(name)).collect_vec();
+            let has = |labelled: &str, word: &str| {
+                let (label, value) = word.split_once('=').unwrap_or(("name", word));
+                ['{', ','].iter().any(|before| labelled.contains(&format!("{before}{label}=\"{value}\"")))
+            };
+            let matching =
+                named.iter().filter(|(labelled, _)| words.split_whitespace().all(|word| has(labelled, word)));
+            let values: Vec<f64> = matching.map(|(_, value)| value.parse()).try_collect()?;
+            ensure!(values == expected.as_slice(), "{query} should be {expected:?}, not {values:?}, among {named:#?}");
+        }
+        Ok(())
+    }
+}
+
+fn same(what: &str, expected: Option<&[String]>, actual: impl Iterator<Item = String>) -> anyhow::Result<()> {
+    let Some(expected) = expected else { return Ok(()) };
+    let (expected, actual) = (expected.iter().cloned().sorted().collect_vec(), actual.sorted().collect_vec());
+    ensure!(expected == actual, "{what} should be {expected:#?}, not {actual:#?}");
+    Ok(())
+}
+
+fn run_folder(name: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
+    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).sorted().collect_vec();
+    assert!(!files.is_empty());
+    let failures =
+        files.iter().filter_map(|path| Some(format!("{}: {:#}", path.display(), run(path).err()?))).join("\n\n");
+    assert!(failures.is_empty(), "{failures}");
+}
+
+#[test]
+fn replica_cases_hold() {
+    run_folder("replicas");
+}
+
+#[test]
+fn pdb_cases_hold() {
+    run_folder("pdb");
+}
+
+#[test]
+fn hpa_cases_hold() {
+    run_folder("hpa");
+}
+
+#[test]
+fn deletion_cases_hold() {
+    run_folder("deletion");
+}
+
+#[test]
+fn mute_cases_hold() {
+    run_folder("mutes");
+}
+
+#[test]
+fn cases_across_families_hold() {
+    run_folder("problems");
+}
