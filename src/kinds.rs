@@ -17,6 +17,7 @@ pub mod api_service;
 pub mod crd;
 pub mod daemon_set;
 pub mod deployment;
+pub mod event;
 pub mod hpa;
 pub mod job;
 pub mod namespace;
@@ -65,6 +66,7 @@ builtins! {
     StatefulSet = stateful_set::KIND,
     DaemonSet = daemon_set::KIND,
     Job = job::KIND,
+    Event = event::KIND,
     Pdb = pdb::KIND,
     Hpa = hpa::KIND,
     Service = service::KIND,

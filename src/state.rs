@@ -8,18 +8,20 @@ pub mod pdb;
 pub mod replicas;
 mod table;
 mod tables;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::kinds::{Body, Object};
+use crate::kinds::{Body, Builtin, Object};
 use crate::model::{Fault, Text, Time};
 use crate::update::{Origin, Update};
 use copy_on_write::CopyOnWrite;
 pub use table::Table;
 pub use tables::{Lookup, Tables};
+pub use warnings::Warnings;
 
 /// A clone is a snapshot: it shares every part with the original, which copies a part before it changes it.
 #[derive(Clone)]
@@ -28,6 +30,7 @@ pub struct State {
     pub version: u64,
     tables: Tables,
     pub history: History,
+    pub warnings: Warnings,
     /// Objects on which an expression has failed, by profile.
     pub profile_errors: BTreeMap<Text, u64>,
 }
@@ -61,7 +64,13 @@ impl History {
 
 impl State {
     pub fn new(config: Arc<Config>) -> Self {
-        Self { version: 0, tables: Tables::new(config), history: History::default(), profile_errors: BTreeMap::new() }
+        Self {
+            version: 0,
+            tables: Tables::new(config),
+            history: History::default(),
+            warnings: Warnings::default(),
+            profile_errors: BTreeMap::new(),
+        }
     }
 
     pub fn apply(&mut self, update: Update, at: Time) {
@@ -105,6 +114,9 @@ impl State {
         if matches!(object.body, Body::Unreadable) {
             table.counters.count(Fault::Decode);
         }
+        if object.kind.is(Builtin::Event) {
+            return self.warnings.record(&object, &self.tables);
+        }
         let (reference, uid) = (object.reference(), object.uid);
         let mut old = table.put(object);
         self.forget(old.take_if(|old| !old.uid.may_be(uid)), origin, at);
@@ -114,6 +126,7 @@ impl State {
 
     fn forget(&mut self, gone: impl IntoIterator<Item = Object>, origin: Origin, at: Time) {
         for old in gone {
+            self.warnings.forget(&old);
             self.history.observe(&Change { old: Some(&old), new: None, origin, at }, &self.tables);
         }
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::CopyOnWrite;
-use crate::kinds::Object;
+use crate::kinds::{Builtin, Object};
 use crate::model::{Coverage, Fault, Key, Resource, Text};
 
 #[derive(Clone)]
@@ -191,6 +191,9 @@ impl Table {
     /// `None` if the kind is live nowhere.
     pub fn count(&self) -> Option<usize> {
         let is_live = self.scopes.values().any(|scope| scope.coverage == Coverage::Live);
-        is_live.then(|| self.namespaces().map(|namespace| self.namespaces[namespace.as_str()].len()).sum())
+        // Events have no rows, which is not to say that there are none.
+        let has_rows = !self.resource.kind.is(Builtin::Event);
+        (is_live && has_rows)
+            .then(|| self.namespaces().map(|namespace| self.namespaces[namespace.as_str()].len()).sum())
     }
 }

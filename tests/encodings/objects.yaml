@@ -85,6 +85,80 @@ items:
     status:
       phase: Pending
       conditions: [{type: PodScheduled, status: "False", lastTransitionTime: *then, reason: Unschedulable, message: 0/3 nodes are available.}]
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: killed}
+    spec:
+      nodeName: worker-1
+      initContainers:
+        - name: tunnel
+          image: tunnel:2
+          restartPolicy: Always
+          resources: {limits: {memory: 24Mi}}
+          lifecycle: {postStart: {exec: {command: [warm]}}}
+          livenessProbe: {httpGet: {path: "/live?token=x", port: admin}, initialDelaySeconds: 7, periodSeconds: 4, failureThreshold: 5}
+          startupProbe: {grpc: {port: 9000}}
+      containers: [{name: web, image: "web:1.2.3", readinessProbe: {tcpSocket: {port: 80}}, startupProbe: {exec: {command: [up]}}}]
+    status:
+      phase: Running
+      initContainerStatuses:
+        - {name: tunnel, image: "tunnel:2", imageID: "", ready: false, restartCount: 4, state: {running: {startedAt: *later}}, lastState: {terminated: {exitCode: 0, message: bye, startedAt: *later, finishedAt: *later}}}
+      containerStatuses: [{name: web, image: "web:1.2.3", imageID: "", ready: false, started: true, restartCount: 0, state: {running: {startedAt: *then}}}]
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: creating}
+    spec:
+      nodeName: worker-1
+      containers: *containers
+      volumes:
+        - {name: tuning, configMap: {name: tuning}}
+        - {name: login, secret: {secretName: login}}
+        - {name: spare-tuning, configMap: {name: spare, optional: true}}
+        - {name: spare-login, secret: {secretName: spare, optional: true}}
+    status: {containerStatuses: [{name: web, image: "web:1.2.3", imageID: "", ready: false, restartCount: 0, state: {waiting: {reason: ContainerCreating}}}]}
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: awaiting-gate}
+    spec: {nodeName: worker-1, containers: *containers, readinessGates: [{conditionType: example.test/registered}]}
+    status: {phase: Running, conditions: [{type: ContainersReady, status: "True"}]}
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: awaiting-scheduler}
+    spec: {schedulerName: night-shift, containers: *containers}
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: held}
+    spec: {schedulingGates: [{name: example.test/budget}], containers: *containers}
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: evicted}
+    spec: {nodeName: worker-1, containers: *containers}
+    status: {phase: Failed, reason: Evicted, message: The node was low on memory., startTime: *then}
+  - apiVersion: v1
+    kind: Pod
+    metadata: {namespace: shop, name: done}
+    spec: {nodeName: worker-1, restartPolicy: Never, containers: *containers}
+    status: {phase: Succeeded}
+  - apiVersion: v1
+    kind: Event
+    metadata: {namespace: shop, name: unhealthy}
+    involvedObject: {apiVersion: v1, kind: Pod, namespace: shop, name: killed, uid: k1, fieldPath: "spec.initContainers{tunnel}"}
+    type: Warning
+    reason: Unhealthy
+    message: "Liveness probe failed: connection refused"
+    count: 12
+    lastTimestamp: *later
+  - apiVersion: v1
+    kind: Event
+    metadata: {namespace: shop, name: series}
+    involvedObject: {apiVersion: apps/v1, kind: StatefulSet, namespace: shop, name: ledger}
+    type: Warning
+    reason: FailedCreate
+    action: Create
+    reportingComponent: example.test/controller
+    reportingInstance: one
+    eventTime: "2027-01-01T00:00:00.000000Z"
+    series: {count: 3, lastObservedTime: "2027-01-01T00:05:00.000000Z"}
   - apiVersion: apps/v1
     kind: Deployment
     metadata:

@@ -4,13 +4,13 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: rejected
-  annotations: {expect/reason: evicted, expect/says: "node1\ncpu"}
+  annotations: {expect/reason: evicted, expect/says: "node-1\ncpu"}
 spec:
   selector: {matchLabels: {app: rejected}}
   template:
     metadata: {labels: {app: rejected}}
     spec:
-      nodeName: node1
+      nodeName: node-1
       containers:
         - name: main
           image: busybox:1

@@ -10,6 +10,7 @@ clusterScoped:
   - apiservices
 namespaced:
   "":
+  - events
   - persistentvolumeclaims
   - pods
   - services

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::pace::Pace;
 use super::transport::Transport;
 use crate::config::Config;
-use crate::kinds::{Decoded, Decoder, Encoding, Need, Payload};
+use crate::kinds::{Builtin, Decoded, Decoder, Encoding, Need, Payload, event};
 use crate::model::{Coverage, Fault, Resource, Text, Time};
 use crate::update::{Sink, Update};
 
@@ -46,7 +46,8 @@ impl Target {
     pub fn path(&self, parameters: &[(&str, &str)]) -> String {
         let Resource { kind, version, plural, .. } = &self.resource;
         let root = group_path(kind.group(), version);
-        let given = parameters.iter().filter(|(_, value)| !value.is_empty()).collect_vec();
+        let selector = [("fieldSelector", if kind.is(Builtin::Event) { event::FIELD_SELECTOR } else { "" })];
+        let given = parameters.iter().chain(&selector).filter(|(_, value)| !value.is_empty()).collect_vec();
         let query = serde_urlencoded::to_string(given).unwrap_or_default();
         match self.scope.as_str() {
             "" => format!("{root}/{plural}?{query}"),

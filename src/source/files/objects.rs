@@ -169,6 +169,7 @@ impl Found {
     fn kind(&self) -> Kind {
         match (self.api_version.as_str(), self.kind.as_str()) {
             ("extensions/v1beta1", "Deployment" | "ReplicaSet" | "DaemonSet") => Kind::new("apps", &self.kind),
+            ("events.k8s.io/v1" | "events.k8s.io/v1beta1", "Event") => Builtin::Event.kind().clone(),
             _ => Kind::from_api_version(&self.api_version, &self.kind),
         }
     }
