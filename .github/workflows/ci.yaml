@@ -6,10 +6,27 @@ on:
 permissions: {contents: read}
 
 jobs:
+  image:
+    strategy:
+      matrix:
+        include:
+          - {runner: ubuntu-24.04, arch: amd64}
+          - {runner: ubuntu-24.04-arm, arch: arm64}
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+        with: {persist-credentials: false}
+      - run: rustup default 1.95
+      - run: |
+          image=$(docker load --quiet --input "$(release/image.py)")
+          docker run --rm --read-only --cap-drop ALL "${image#Loaded image: }" check --demo --fail-on critical
+      - uses: actions/upload-artifact@v4
+        with: {name: "image-${{ matrix.arch }}", path: dist}
+
   test:
+    needs: image
+    # Not in a container: real nodes need namespaces and cgroups of their own.
     runs-on: ubuntu-24.04
-    # The test tools come from Debian 12's packages.
-    container: rust:1.95-bookworm
     timeout-minutes: 90
     strategy:
       fail-fast: false
@@ -17,14 +34,16 @@ jobs:
         kubernetes: ["1.29", "1.34"]
     env:
       KUBEGAP_KUBERNETES: ${{ matrix.kubernetes }}
+      KUBEGAP_IMAGE: ${{ github.workspace }}/dist/kubegap-image-amd64.tar
     steps:
       - uses: actions/checkout@v4
         with: {persist-credentials: false}
-      - run: apt-get update && apt-get install --yes python3-venv
-      - run: rustup component add rustfmt clippy
-      - run: bash .ci/run
+      - uses: actions/download-artifact@v4
+        with: {name: image-amd64, path: dist}
+      - run: rustup default 1.95 && rustup component add rustfmt clippy
+      - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" bash .ci/run
 
-  image:
+  dockerfile:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4

@@ -8,7 +8,7 @@ config: {}
 #     skipMixinOverlap: true
 
 image:
-  # Where you pushed the image that the Dockerfile builds.
+  # Where you pushed the image; see docs/install.md.
   repository: kubegap
   # By default, the chart's appVersion.
   tag: ""

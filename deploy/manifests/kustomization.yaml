@@ -4,7 +4,7 @@ kind: Kustomization
 namespace: kubegap
 resources: [namespace.yaml, rbac.yaml, kubegap.yaml]
 images:
-  # Where you pushed the image that the Dockerfile builds.
+  # Where you pushed the image; see docs/install.md.
   - {name: kubegap, newName: kubegap, newTag: 0.1.0}
 # The name gets a hash of the contents, so a change rolls the pods.
 configMapGenerator:
