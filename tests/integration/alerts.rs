@@ -4,7 +4,7 @@ mod configuration;
 mod dashboards;
 pub mod incidents;
 mod notifications;
-mod on_call;
+pub mod on_call;
 mod rules;
 
 use std::fs;

@@ -11,6 +11,7 @@ mod install;
 mod nodes;
 mod page;
 mod pdb;
+mod release;
 mod replicas;
 mod server;
 mod spine;

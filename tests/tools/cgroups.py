@@ -1,6 +1,7 @@
 """Control groups for a cluster and its nodes. Each is a new child of the one above, so outer limits still apply.
 
-The code for cgroup v2 follows the kernel's Documentation/admin-guide/cgroup-v2.rst. See docs/testing.md for what has run.
+The code for cgroup v2 follows the kernel's Documentation/admin-guide/cgroup-v2.rst.
+docs/testing.md says what has run.
 """
 
 from __future__ import annotations

@@ -31,7 +31,7 @@ def obstacle() -> str | None:
     if sys.platform != "linux":
         return "this is not Linux"
     if os.geteuid() != 0:
-        return "they need root"
+        return "this user is not root"
     for program in ("ip", "nsenter", "setpriv", "unshare", "apt-get"):
         if not shutil.which(program, path=SYSTEM_PATH):
             return f"{program} is not installed"
@@ -39,7 +39,7 @@ def obstacle() -> str | None:
     if subprocess.run(probe, capture_output=True, env={"PATH": SYSTEM_PATH}).returncode != 0:
         return "this machine or container refuses new namespaces"
     if cgroups.V2 and not Path("/run/systemd/system").exists():
-        return "with cgroup v2 they need systemd, to delegate a cgroup"
+        return "there is no systemd to delegate a cgroup v2"
     folders = Cgroup.current().folders.values()
     if not folders or not all(os.access(folder, os.W_OK) for folder in folders):
         return "the cgroups are not writable"

@@ -3,8 +3,8 @@
 It needs root, and keeps to namespaces of its own with no route out. The nodes are node-1, node-2 and so on, and have
 the image busybox:1. There is no DNS, and no Service works but `kubernetes`.
 
-Once the nodes are ready, it prints one line of JSON that says how to reach the API server on 127.0.0.1. It then reads one
-command a line, and answers each with "ok" or an address: stop-kubelet NODE, start-kubelet NODE, import OCI-ARCHIVE,
+Once the nodes are ready, it prints one line of JSON that says how to reach the API server on 127.0.0.1. It then reads
+one command a line, and answers each with "ok" or an address: stop-kubelet NODE, start-kubelet NODE, import OCI-ARCHIVE,
 forward POD-IP:PORT.
 """
 
@@ -166,7 +166,7 @@ class Cluster(ControlPlane):
             cd {self.directory}; exec 2> openssl.log
             {certify} -subj /CN=authority -keyout ca.key -out ca.crt
             {certify} -subj /CN=apiserver -keyout apiserver.key -out apiserver.crt -CA ca.crt -CAkey ca.key \\
-                -addext subjectAltName=IP:{API},IP:127.0.0.1 -addext basicConstraints=CA:FALSE
+                -addext subjectAltName=IP:{API},IP:127.0.0.1,DNS:kubernetes -addext basicConstraints=CA:FALSE
         """)
 
     def _command(self, name: str) -> Sequence[str]:

@@ -5,7 +5,8 @@ use std::thread::{self, ThreadId};
 use itertools::Itertools;
 use parking_lot::{Condvar, Mutex};
 
-const SEATS: usize = 2;
+/// A control plane that has started is mostly idle, so the bound is for memory.
+const SEATS: usize = 4;
 
 static HOLDERS: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
 static FREED: Condvar = Condvar::new();
