@@ -1,36 +1,75 @@
-//! The checks: pure functions of the state and the time, each declared beside its runbook.
+//! The checks. Each finds a symptom on one object, and is declared beside its runbook in its family's folder.
 //!
 //! Rules, runbooks and `kubegap explain` are generated from these declarations.
 
-pub mod advice;
-mod context;
 pub mod deletion;
-mod evaluation;
-mod evaluator;
-mod first_seen;
 pub mod hpa;
-mod index;
 mod inputs;
-mod mutes;
 pub mod pdb;
-mod problems;
 pub mod replicas;
 
+use std::cell::OnceCell;
+use std::ops::Deref;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use strum::{Display, VariantArray};
 
+use crate::advice::Advice;
 use crate::config::Config;
-use crate::finding::{Advice, Finding};
+use crate::finding::{Explanation, Finding};
 use crate::kinds::{Builtin, Object};
-use crate::model::{CheckId, Reason, Severity};
-pub use context::Context;
-pub use evaluation::{Depth, Evaluation};
-pub use evaluator::Evaluator;
-pub use first_seen::FirstSeen;
-pub use problems::Problem;
+use crate::model::{CheckId, Reason, Severity, Text, Time};
+use crate::snapshot::Snapshot;
+use crate::state::State;
+
+macro_rules! families {
+    ($($family:ident = $module:ident $(with $survey:ident)?,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
+        #[strum(serialize_all = "lowercase")]
+        pub enum Family { $($family,)* }
+
+        impl Family {
+            pub fn checks(self) -> &'static [&'static Check] {
+                match self { $(Self::$family => $module::CHECKS,)* }
+            }
+        }
+
+        /// A snapshot, and the joins that a family's checks and metrics share. Each is made when it is first asked for.
+        pub struct Context<'s> {
+            snapshot: Snapshot<'s>,
+            $($($module: OnceCell<$module::$survey<'s>>,)?)*
+        }
+
+        impl<'s> Context<'s> {
+            pub fn new(state: &'s State, now: Time) -> Self {
+                Self { snapshot: Snapshot::new(state, now), $($($module: OnceCell::<$module::$survey<'s>>::new(),)?)* }
+            }
+
+            $($(pub fn $module(&self) -> &$module::$survey<'s> {
+                debug_assert!($module::SURVEYED.iter().all(|kind| self.state.may_read(kind.kind())), "undeclared kinds");
+                self.$module.get_or_init(|| self.state.reading($module::SURVEYED, || $module::$survey::new(self)))
+            })?)*
+        }
+    };
+}
+
+families! {
+    Replicas = replicas with ReplicaSurvey,
+    Pdb = pdb with BudgetSurvey,
+    Hpa = hpa with AutoscalerSurvey,
+    Deletion = deletion with DeletionSurvey,
+}
+
+impl<'s> Deref for Context<'s> {
+    type Target = Snapshot<'s>;
+
+    fn deref(&self) -> &Snapshot<'s> {
+        &self.snapshot
+    }
+}
 
 pub struct Check {
     pub id: CheckId,
@@ -48,6 +87,8 @@ pub struct Check {
     pub needs: &'static [Builtin],
     /// Kinds that it does without where they were never granted, but waits for where they are lost.
     pub uses: &'static [Builtin],
+    /// Kinds that only add to what it says. It can read no built-in kind beyond these three lists.
+    pub consults: &'static [Builtin],
     pub on_files: OnFiles,
     pub runbook: Runbook,
     pub evaluate: fn(&Context<'_>, &mut Findings),
@@ -62,6 +103,8 @@ pub enum OnFiles {
     Status(&'static [Builtin]),
     /// It must prove an absence, which files cannot.
     Complete,
+    /// It judges changes, which only a watch shows.
+    Changes,
 }
 
 /// Markdown that reads well as plain text too.
@@ -70,26 +113,6 @@ pub struct Runbook {
     pub impact: &'static str,
     pub diagnosis: &'static str,
     pub mitigation: &'static str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum Family {
-    Replicas,
-    Pdb,
-    Hpa,
-    Deletion,
-}
-
-impl Family {
-    pub fn checks(self) -> &'static [&'static Check] {
-        match self {
-            Self::Replicas => replicas::CHECKS,
-            Self::Pdb => pdb::CHECKS,
-            Self::Hpa => hpa::CHECKS,
-            Self::Deletion => deletion::CHECKS,
-        }
-    }
 }
 
 pub fn all() -> impl Iterator<Item = &'static Check> {
@@ -104,7 +127,12 @@ pub fn declaration(id: CheckId) -> &'static Check {
 impl Check {
     pub fn finding(&self, reason: Reason, object: &Object) -> Finding {
         debug_assert!(self.reasons.iter().any(|(declared, _)| *declared == reason), "{} gave {reason}", self.id);
-        Finding { severity: self.severity, transient: self.transient, ..Finding::new(self.id, reason, object) }
+        Finding {
+            severity: self.severity,
+            transient: self.transient,
+            wait: self.wait,
+            ..Finding::new(self.id, reason, object)
+        }
     }
 
     pub fn is_enabled(&self, config: &Config) -> bool {
@@ -120,33 +148,43 @@ impl Check {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// For a scrape: only findings that may get a series have advice, and none has a chain.
+    Counted,
+    Explained,
+}
+
+/// Past the cap, a namespace's first findings still get advice, since namespaces take turns at the series.
+const EXPLAINED_IN_EACH_NAMESPACE: usize = 4;
+
 /// Where a check puts what it finds.
 pub struct Findings {
-    depth: Depth,
-    found: Vec<Finding>,
+    pub found: Vec<Finding>,
+    /// How many findings of one check and severity get advice.
+    most_explained: usize,
+    /// By check, severity and namespace, and under no namespace for all of them.
+    explained: HashMap<(CheckId, Severity, Option<Text>), usize>,
 }
 
 impl Findings {
+    pub fn new(depth: Depth, config: &Config) -> Self {
+        let most_explained = if depth == Depth::Counted { config.max_series_per_check } else { usize::MAX };
+        Self { found: Vec::new(), most_explained, explained: HashMap::default() }
+    }
+
     pub fn reserve(&mut self, more: usize) {
         self.found.reserve(more);
     }
 
-    /// `advice` is called only if somebody will read it, which a scrape does not.
+    /// `advice` is called only if somebody may read it.
     pub fn add(&mut self, mut finding: Finding, advice: impl FnOnce() -> Advice) {
-        if self.depth == Depth::Explained {
-            finding.advice = advice().into();
+        let [in_all, in_namespace] = [None, Some(finding.object.namespace.clone())].map(|scope| {
+            *self.explained.entry((finding.check, finding.severity, scope)).and_modify(|count| *count += 1).or_insert(1)
+        });
+        if in_all <= self.most_explained || in_namespace <= EXPLAINED_IN_EACH_NAMESPACE {
+            finding.advice = Explanation(Some(Box::new(advice())));
         }
         self.found.push(finding);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_check_is_in_one_family() {
-        assert_eq!(all().map(|check| check.id).sorted().collect_vec(), CheckId::VARIANTS);
-        assert!(CheckId::VARIANTS.iter().all(|&id| declaration(id).id == id));
     }
 }

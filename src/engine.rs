@@ -4,21 +4,22 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::checks::{Context, Depth, Evaluation, Evaluator, FirstSeen};
+use crate::checks::{Context, Depth};
 use crate::config::Config;
 use crate::model::Time;
+use crate::problems::{Evaluation, Evaluator, FirstSeen};
 use crate::state::State;
 use crate::update::{Sink, Update};
 
 pub struct Engine {
-    state: Mutex<Arc<State>>,
+    state: Mutex<State>,
     first_seen: Option<Mutex<FirstSeen>>,
 }
 
 impl Engine {
     /// For a command that reads once. A finding that no timestamp dates has no date.
     pub fn for_one_shot(config: Arc<Config>) -> Self {
-        Self { state: Mutex::new(Arc::new(State::new(config))), first_seen: None }
+        Self { state: Mutex::new(State::new(config)), first_seen: None }
     }
 
     /// For `serve`. Such a finding dates from the first evaluation that saw it.
@@ -48,6 +49,6 @@ impl Engine {
 
 impl Sink for Engine {
     fn apply(&self, update: Update, at: Time) {
-        Arc::make_mut(&mut self.state.lock()).apply(update, at);
+        self.state.lock().apply(update, at);
     }
 }

@@ -1,7 +1,10 @@
-//! A finding: one check that holds on one object.
+//! A finding: one check that holds on one object. The check says what it sees and what the object waits for, and the
+//! resolver in `problems` gives it its root and its date.
 
 use std::ops::Deref;
+use std::time::Duration;
 
+use crate::advice::Advice;
 use crate::kinds::Object;
 use crate::model::{CheckId, ObjectRef, Place, Reason, Severity, Text, Time};
 
@@ -14,18 +17,30 @@ pub struct Finding {
     pub severity: Severity,
     pub object: ObjectRef,
     pub component: Text,
+    /// What about the object is wrong.
+    pub topic: Topic,
+    /// What the object waits for, or the object itself. The resolver moves it to the end of the chain.
     pub root: Root,
-    pub cause: Cause,
-    /// When it began or last made progress. `None` where no timestamp says.
+    /// What about the root is wrong. Findings that share it and the root are one problem.
+    pub root_topic: Topic,
+    /// What the object waits for instead, if that has a finding of its own. `None` takes one of any topic.
+    pub suspects: Box<[(ObjectRef, Option<Topic>)]>,
+    /// Nothing is wrong with the object itself, so its first step gives way to those of what it waits for.
+    pub only_waits: bool,
+    /// What timestamps say of when it began or last made progress.
+    pub date: Date,
+    /// What the resolver makes of `date`. `None` where nothing says.
     pub since: Option<Time>,
-    /// `since` is only the earliest that it can have begun, so `serve` corrects one that it saw to be too early.
-    pub since_is_bound: bool,
+    /// How long it lasts before it alerts.
+    pub wait: Duration,
     /// Whether healthy systems pass through this state on their way to another.
     pub transient: bool,
     /// A transient state that is younger than its wait.
     pub recent: bool,
-    /// Empty in an evaluation that only counts.
+    /// Empty where an evaluation only counts.
     pub advice: Explanation,
+    /// From its object to its root. Empty where an evaluation only counts.
+    pub chain: Box<[Link]>,
     pub place: Option<Box<Place>>,
 }
 
@@ -36,15 +51,13 @@ pub struct Root {
     pub component: Text,
 }
 
-/// Findings that share a root and a cause are one problem.
-///
-/// Roots pass along a cause: a finding whose root has a finding of the same cause takes that one's root. So a budget
-/// points at its workload, and ends at the cluster if that is where the workload points.
+/// One object can have several unrelated troubles. An edge of the graph says which of them it waits for: a budget
+/// waits for its workload's pods, and so goes wherever the finding about those pods points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Cause {
+pub enum Topic {
     /// Shared only with other findings of this check.
     Own(CheckId),
-    /// Pods are missing or not ready, also because their nodes are down.
+    /// Pods are missing or not ready, or a service that they need is.
     Pods,
     /// A controller or an operator is not applying the spec.
     Controller,
@@ -56,28 +69,38 @@ pub enum Cause {
     Deletion,
 }
 
-/// What is wrong, with its numbers, and what to do about it, with its risks.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Advice {
-    pub message: String,
-    pub fix: String,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Date {
+    Exact(Time),
+    /// The earliest that it can have begun, so `serve` corrects one that it saw to be too early.
+    NotBefore(Time),
+    Unknown,
+}
+
+/// One object of a chain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub object: ObjectRef,
+    /// The headline of its finding, or empty if it has none.
+    pub headline: String,
+    pub evidence: Vec<Text>,
 }
 
 /// Advice in one word, since a scrape on a bad day holds tens of thousands of findings that have none.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Explanation(Option<Box<Advice>>);
-
-impl From<Advice> for Explanation {
-    fn from(advice: Advice) -> Self {
-        Self(Some(Box::new(advice)))
-    }
-}
+pub struct Explanation(pub Option<Box<Advice>>);
 
 impl Deref for Explanation {
     type Target = Advice;
 
     fn deref(&self) -> &Advice {
-        static NONE: Advice = Advice { message: String::new(), fix: String::new() };
+        static NONE: Advice = Advice {
+            headline: String::new(),
+            what: String::new(),
+            evidence: Vec::new(),
+            steps: Vec::new(),
+            through: Vec::new(),
+        };
         self.0.as_deref().unwrap_or(&NONE)
     }
 }
@@ -92,13 +115,18 @@ impl Finding {
             severity: Severity::Warning,
             object: object.reference(),
             component: Text::EMPTY,
-            root: Root { object: object.reference(), component: Text::EMPTY },
-            cause: Cause::Own(check),
+            topic: Topic::Own(check),
+            root: object.reference().into(),
+            root_topic: Topic::Own(check),
+            suspects: Box::default(),
+            only_waits: false,
+            date: Date::Unknown,
             since: None,
-            since_is_bound: false,
+            wait: Duration::ZERO,
             transient: true,
             recent: false,
             advice: Explanation::default(),
+            chain: Box::default(),
             place: object.place().cloned().map(Box::new),
         }
     }
@@ -112,11 +140,11 @@ impl Finding {
     }
 
     pub fn since(self, since: impl Into<Option<Time>>) -> Self {
-        Self { since: since.into(), ..self }
+        Self { date: since.into().map_or(Date::Unknown, Date::Exact), ..self }
     }
 
     pub fn not_before(self, earliest: Option<Time>) -> Self {
-        Self { since: earliest, since_is_bound: true, ..self }
+        Self { date: earliest.map_or(Date::Unknown, Date::NotBefore), ..self }
     }
 
     /// Names the part of the object, and of its root while that is the same object.
@@ -127,12 +155,25 @@ impl Finding {
         Self { component, ..self }
     }
 
+    /// Sets the topic, and that of the root.
+    pub fn about(self, topic: Topic) -> Self {
+        Self { topic, root_topic: topic, ..self }
+    }
+
+    /// It waits for that object, in the same matter, whether or not that has a finding.
     pub fn rooted_at(self, root: impl Into<Root>) -> Self {
         Self { root: root.into(), ..self }
     }
 
-    pub fn caused_by(self, cause: Cause) -> Self {
-        Self { cause, ..self }
+    /// The same, in another matter.
+    pub fn waits_for(self, root: impl Into<Root>, root_topic: Topic) -> Self {
+        Self { root: root.into(), root_topic, ..self }
+    }
+
+    /// It joins the problem of the first of these that has a finding on the topic which is as due as this one.
+    pub fn or_joins(self, objects: impl IntoIterator<Item = ObjectRef>, topic: Option<Topic>) -> Self {
+        let suspects = self.suspects.into_iter().chain(objects.into_iter().map(|object| (object, topic))).collect();
+        Self { suspects, ..self }
     }
 
     pub fn is_own_root(&self) -> bool {

@@ -1,14 +1,17 @@
 //! kubegap publishes the gaps between what Kubernetes was asked for and what it does, each with its cause.
 //!
 //! ```text
-//! cluster ─┐                                  ┌─> metrics ─> server
-//! files  ──┼─> decode ─> state ─> checks ─────┤
-//! demo   ──┘  (wire structs to     │ (pure)   └─> report (table, JSON, SARIF, page)
-//!              compact rows)       └─ declarations ─> generate ─> rules, dashboards, RBAC, runbooks
+//! cluster ─┐                     ┌─> checks (symptoms) ─┐               ┌─> metrics ─> server
+//! files  ──┼─> kinds ─> state ───┤                      ├─> problems ───┤
+//! demo   ──┘  (bytes to rows)    └─> causes (why) ──────┘  (one graph)  └─> report (terminal, JSON, page)
+//!
+//! the declarations of kinds, checks and causes ─> generate ─> rules, dashboards, RBAC, runbooks
 //! ```
 //!
 //! The command line, the metrics and the configuration are the interface. This library exports only [`run`].
 
+mod advice;
+mod causes;
 mod checks;
 mod cli;
 mod config;
@@ -18,9 +21,11 @@ mod generate;
 mod kinds;
 mod metrics;
 mod model;
+mod problems;
 mod profiles;
 mod report;
 mod server;
+mod snapshot;
 mod source;
 mod state;
 #[cfg(test)]

@@ -29,7 +29,7 @@ pub struct State {
     /// How many updates it has taken.
     pub version: u64,
     tables: Tables,
-    pub history: History,
+    pub history: CopyOnWrite<History>,
     pub warnings: Warnings,
     /// Objects on which an expression has failed, by profile.
     pub profile_errors: BTreeMap<Text, u64>,
@@ -67,7 +67,7 @@ impl State {
         Self {
             version: 0,
             tables: Tables::new(config),
-            history: History::default(),
+            history: CopyOnWrite::default(),
             warnings: Warnings::default(),
             profile_errors: BTreeMap::new(),
         }

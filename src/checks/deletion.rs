@@ -2,6 +2,7 @@
 
 mod deletion_stuck;
 mod finalizers;
+mod holder;
 mod holds;
 mod lineage;
 mod orphaned;
@@ -21,8 +22,11 @@ pub use lineage::{Loss, Orphan, Teardown};
 
 pub const CHECKS: &[&Check] = &[&deletion_stuck::CHECK, &orphaned::CHECK];
 
+/// What the survey reads. Any object can be deleted, and own others.
+pub const SURVEYED: &[Builtin] = Builtin::ALL;
+
 /// What the family's checks and metrics share, worked out once in an evaluation.
-pub struct Survey<'s> {
+pub struct DeletionSurvey<'s> {
     /// Every object whose deletion has been asked for.
     pub pending: Vec<Pending<'s>>,
     pub orphans: Vec<Orphan<'s>>,
@@ -34,7 +38,7 @@ pub struct Survey<'s> {
 /// Where each object stands in `pending`. Rows do not move during an evaluation, so an address names one.
 type Positions = HashMap<*const Object, usize>;
 
-impl<'s> Survey<'s> {
+impl<'s> DeletionSurvey<'s> {
     pub(super) fn new(context: &Context<'s>) -> Self {
         let state = context.state;
         let Lineage { terminating, mut orphans, teardowns } = Lineage::of(state, context.now);

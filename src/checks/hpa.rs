@@ -14,6 +14,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Check, Context};
+use crate::advice::{Step, kubectl};
 use crate::kinds::hpa::Hpa;
 use crate::kinds::{Builtin, Object};
 use crate::model::facts::ScalingFacts;
@@ -28,9 +29,19 @@ pub const CHECKS: &[&Check] = &[
     &hpa_out_of_sync::CHECK,
 ];
 
+/// What the survey reads.
+pub const SURVEYED: &[Builtin] = &[
+    Builtin::Hpa,
+    Builtin::Deployment,
+    Builtin::ReplicaSet,
+    Builtin::StatefulSet,
+    Builtin::DaemonSet,
+    Builtin::ApiService,
+];
+
 /// What the family's checks and metrics share, worked out once in an evaluation.
-pub struct Survey<'s> {
-    /// Each target that has been overridden, where both it and the HPAs are in sight.
+pub struct AutoscalerSurvey<'s> {
+    /// Each target that has been overridden, where both it and the HPAs are live.
     pub overridden: Vec<(&'s Object, Cow<'s, Tally>)>,
     /// The HPAs that are not being deleted, by their target, which need not exist.
     autoscalers: IndexMap<ObjectRef, Vec<(&'s Object, &'s Hpa)>, foldhash::fast::RandomState>,
@@ -38,7 +49,7 @@ pub struct Survey<'s> {
     delegates: Vec<(&'s Object, &'s ScalingFacts)>,
 }
 
-impl<'s> Survey<'s> {
+impl<'s> AutoscalerSurvey<'s> {
     pub(super) fn new(context: &Context<'s>) -> Self {
         let state = context.state;
         let history = &state.history.hpa;
@@ -90,9 +101,8 @@ fn began(object: &Object, name: &'static str, condition: &Condition, context: &C
     condition.changed.max(context.state.history.hpa.reason_changed(object, name))
 }
 
-/// The controller's own explanation, with a space before it. Empty if it gave none.
-fn controller_says(condition: Option<&Condition>) -> String {
-    let explained = condition.filter(|condition| !condition.message.is_empty());
-    let sentence = |c: &Condition| format!(" The controller says ({}): {}.", c.reason, c.message.trim_end_matches('.'));
-    explained.map(sentence).unwrap_or_default()
+/// An HPA does nothing while its target is at 0.
+fn scale_up(target: &ObjectRef, hpa: &Hpa) -> Step {
+    let command = format!("{} --replicas={}", kubectl("scale", target), hpa.min_replicas.max(1));
+    Step::new("Unless it is off on purpose, start it. The HPA does nothing while it is at 0.").run(command)
 }

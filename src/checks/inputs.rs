@@ -21,7 +21,7 @@ impl Check {
     }
 
     /// Why it cannot run, in some namespace or in all.
-    pub(super) fn lack(&self, state: &State) -> Option<String> {
+    pub fn lack(&self, state: &State) -> Option<String> {
         if state.is_partial() {
             return self.lack_in_files(state);
         }
@@ -38,12 +38,12 @@ impl Check {
     }
 
     /// Whether it runs in at least one of the watched namespaces.
-    pub(super) fn runs_anywhere(&self, state: &State) -> bool {
+    pub fn runs_anywhere(&self, state: &State) -> bool {
         scopes(state).any(|scope| self.runs_in(state, scope))
     }
 
     /// Whether it can give no verdict on this one object, even where it runs.
-    pub(super) fn is_blind_to(&self, state: &State, object: &ObjectRef) -> bool {
+    pub fn is_blind_to(&self, state: &State, object: &ObjectRef) -> bool {
         let Some(object) = state.get(object) else { return state.awaits(&object.kind, &object.namespace) };
         let facts = object.facts();
         let failures = [
@@ -69,7 +69,9 @@ impl Check {
     fn lack_in_files(&self, state: &State) -> Option<String> {
         match self.on_files {
             OnFiles::Spec => None,
-            OnFiles::Complete => Some("files cannot prove that an object is absent, unless --complete says so".into()),
+            OnFiles::Complete | OnFiles::Changes => {
+                Some("files cannot prove that an object is absent, unless --complete says so".into())
+            }
             OnFiles::Status(_) if !state.objects().any(Object::is_stored) => Some("manifests have no status".into()),
             OnFiles::Status(kinds) => {
                 let missing = kinds.iter().filter(|kind| !state.all(kind.kind()).any(Object::is_stored));

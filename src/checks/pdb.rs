@@ -6,6 +6,7 @@
 mod blocks_at_min_scale;
 mod budget;
 mod controllers;
+mod design;
 mod drain_blocked;
 mod drains;
 mod exhausted;
@@ -13,7 +14,9 @@ pub mod forecast;
 mod groups;
 mod never_allows;
 mod overlap;
+mod pods;
 mod remedy;
+mod selection;
 mod selects_nothing;
 mod size;
 mod survey;
@@ -21,7 +24,7 @@ mod survey;
 use super::Check;
 use crate::kinds::Builtin;
 pub use budget::Budget;
-pub use survey::Survey;
+pub use survey::BudgetSurvey;
 
 pub const CHECKS: &[&Check] = &[
     &never_allows::CHECK,
@@ -29,6 +32,19 @@ pub const CHECKS: &[&Check] = &[
     &blocks_at_min_scale::CHECK,
     &selects_nothing::CHECK,
     &drain_blocked::CHECK,
+];
+
+/// What the survey reads.
+pub const SURVEYED: &[Builtin] = &[
+    Builtin::Pdb,
+    Builtin::Pod,
+    Builtin::Deployment,
+    Builtin::ReplicaSet,
+    Builtin::StatefulSet,
+    Builtin::DaemonSet,
+    Builtin::Job,
+    Builtin::Hpa,
+    Builtin::Node,
 ];
 
 /// What it takes to size a budget at full health.

@@ -88,7 +88,9 @@ impl Args {
         }
         let mut report = engine.evaluate(now(), Depth::Explained, Report::new);
         if !self.source.replays_changes() {
-            report.withdraw(CheckId::HpaOverridden, "only the watch of kubegap serve sees an override");
+            for check in crate::checks::all().filter(|check| check.on_files == crate::checks::OnFiles::Changes) {
+                report.withdraw(check.id, "only the watch of kubegap serve sees an override");
+            }
         }
         if let Some(namespace) = &self.namespace {
             report.retain(|finding| report::concerns(finding, namespace));

@@ -93,6 +93,7 @@ impl Page {
             OnFiles::Spec => "manifests are enough",
             OnFiles::Status(_) => "it needs a dump of a running cluster",
             OnFiles::Complete => "it needs `--complete`",
+            OnFiles::Changes => "it cannot run, since only a watch shows a change",
         };
         let needs = check.needs.iter().map(|kind| &kind.resource().plural).join(", ");
         let needs = (!needs.is_empty()).then(|| format!("- Needs: {needs}."));

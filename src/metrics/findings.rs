@@ -9,9 +9,10 @@ use strum::VariantArray;
 use super::bounds::{Vocabulary, fair_share};
 use super::exposition::{Exposition, Named, count};
 use super::hpa;
-use crate::checks::{Check, Context, Evaluation, Problem};
+use crate::checks::{Check, Context};
 use crate::finding::Finding;
 use crate::model::{CheckId, Time, metric};
+use crate::problems::{Evaluation, Problem};
 
 pub fn write(out: &mut Exposition<'_>, context: &Context<'_>, evaluation: &Evaluation) -> fmt::Result {
     let most = context.config.max_series_per_check;

@@ -44,6 +44,13 @@ pub enum CheckId {
     DeletionStuck,
 }
 
+impl CheckId {
+    /// Whether the rules of the first release alert on it. A new check goes at the end of the list.
+    pub fn is_in_first_rules(self) -> bool {
+        self <= Self::DeletionStuck
+    }
+}
+
 /// Why a check holds. Each check's declaration says which of these it gives, and what they mean there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, Serialize)]
 #[strum(serialize_all = "kebab-case")]

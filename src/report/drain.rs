@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::json::pretty;
 use super::style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, paint};
 use super::table::field;
-use crate::checks::advice::{counted, some_of};
+use crate::advice::{counted, some_of};
 use crate::checks::pdb::forecast::{Flag, Forecast, Hold, Outlook};
 use crate::kinds::Object;
 
@@ -44,8 +44,8 @@ fn lines_of_hold(hold: &Hold<'_>, width: Option<usize>) -> [String; 4] {
     [
         format!("  {}  {}", paint(BOLD, cause), paint(style, verdict)),
         field("Pods", &names(&hold.pods).join(", "), width),
-        field("Why", &hold.advice.message, width),
-        field("Fix", &hold.advice.fix, width),
+        field("Why", &hold.advice.message(), width),
+        field("Fix", &hold.advice.fix(), width),
     ]
 }
 
@@ -85,8 +85,8 @@ pub fn json(forecasts: &[Forecast<'_>], is_partial: bool) -> serde_json::Result<
             "verdict": hold.outlook,
             "budget": hold.budget.map(named),
             "pods": all_named(&hold.pods),
-            "message": hold.advice.message,
-            "fix": hold.advice.fix,
+            "message": hold.advice.message(),
+            "fix": hold.advice.fix(),
         })
     };
     let node = |forecast: &Forecast<'_>| {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Report;
+use crate::advice::Step;
 use crate::finding::Finding;
 use crate::model::{CheckId, ObjectRef, Reason, Severity, Time, printable};
 
@@ -27,8 +28,10 @@ struct JsonFinding<'a> {
     root: Subject<'a>,
     since: Option<Time>,
     recent: bool,
-    message: &'a str,
-    fix: &'a str,
+    message: String,
+    fix: String,
+    steps: Vec<JsonStep<'a>>,
+    chain: Vec<JsonLink<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +45,21 @@ struct Subject<'a> {
     kind: &'a str,
     name: &'a str,
     component: &'a str,
+}
+
+#[derive(Serialize)]
+struct JsonStep<'a> {
+    text: &'a str,
+    command: Option<&'a str>,
+    risk: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct JsonLink<'a> {
+    #[serde(flatten)]
+    subject: Subject<'a>,
+    headline: &'a str,
+    evidence: String,
 }
 
 #[derive(Serialize)]
@@ -100,8 +118,23 @@ fn finding(finding: &Finding) -> JsonFinding<'_> {
         root: subject(&finding.root.object, &finding.root.component),
         since: finding.since,
         recent: finding.recent,
-        message: &finding.advice.message,
-        fix: &finding.advice.fix,
+        message: finding.advice.message(),
+        fix: finding.advice.fix(),
+        steps: finding
+            .advice
+            .steps
+            .iter()
+            .map(|Step { text, command, risk }| JsonStep { text, command: command.as_deref(), risk: risk.as_deref() })
+            .collect(),
+        chain: finding
+            .chain
+            .iter()
+            .map(|link| JsonLink {
+                subject: subject(&link.object, ""),
+                headline: &link.headline,
+                evidence: itertools::join(&link.evidence, " "),
+            })
+            .collect(),
         file: place.map(|place| place.file.as_str()),
         line: place.map(|place| place.line).filter(|line| *line > 0),
     }

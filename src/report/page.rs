@@ -10,7 +10,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Report;
 use super::style::safe;
-use crate::checks::advice::counted;
+use crate::advice::counted;
 use crate::checks::{Depth, hpa};
 use crate::engine::Engine;
 use crate::model::{Coverage, ObjectRef, Time, brief};

@@ -64,8 +64,12 @@ fn result(finding: &Finding) -> Value {
         location["physicalLocation"] =
             json!({"artifactLocation": {"uri": uri(file)}, "region": {"startLine": line.max(&1)}});
     }
-    let text =
-        format!("{}: {} {}", title(&finding.object, &finding.component), finding.advice.message, finding.advice.fix);
+    let text = format!(
+        "{}: {} {}",
+        title(&finding.object, &finding.component),
+        finding.advice.message(),
+        finding.advice.fix()
+    );
     json!({
         "ruleId": finding.check,
         "level": if finding.recent { "note" } else { level(finding.severity) },

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::checks::advice::counted;
-use crate::checks::{Context, Evaluation};
+use crate::advice::counted;
+use crate::checks::Context;
 use crate::finding::{Finding, Root};
 use crate::kinds::{Builtin, Object};
 use crate::model::{CheckId, Coverage, ObjectRef, Resource, Severity, Text, Time, brief};
+use crate::problems::Evaluation;
 use crate::state::Table;
 
 pub struct Report {
@@ -141,13 +142,16 @@ impl Problem {
 
     /// The other findings that add something. Two reasons of one check may share their words.
     pub fn related(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().unique_by(|finding| (&finding.object, &finding.component, &finding.advice.message)).skip(1)
+        self.findings
+            .iter()
+            .unique_by(|finding| (&finding.object, &finding.component, finding.advice.message()))
+            .skip(1)
     }
 
     /// The lead's message, after its object if that is not the root.
     pub fn message(&self) -> String {
         let lead = self.lead();
-        if lead.is_own_root() { lead.advice.message.clone() } else { self.about(lead) }
+        if lead.is_own_root() { lead.advice.message() } else { self.about(lead) }
     }
 
     /// A finding's message, after whatever tells it from the problem as a whole.
@@ -155,7 +159,7 @@ impl Problem {
         let check = (finding.check != self.lead().check).then(|| finding.check.to_string());
         let object = (!finding.is_own_root()).then(|| title(&finding.object, &finding.component));
         let subject = check.into_iter().chain(object).join(" on ");
-        [subject.as_str(), &finding.advice.message].into_iter().filter(|part| !part.is_empty()).join(": ")
+        [subject.as_str(), &finding.advice.message()].into_iter().filter(|part| !part.is_empty()).join(": ")
     }
 
     pub fn title(&self) -> String {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::Report;
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, of_severity, paint, safe};
 use super::summary::Problem;
-use crate::checks::advice::{counted, some_of};
+use crate::advice::{counted, some_of};
 use crate::model::{Coverage, Place};
 
 const INDENT: &str = "  ";
@@ -33,7 +33,7 @@ fn lines_of(problem: &Problem, report: &Report, width: Option<usize>) -> Vec<Str
     if related.len() > MOST_RELATED {
         lines.push(field("Also", &format!("{} more; -o json lists them all", related.len() - MOST_RELATED), width));
     }
-    lines.push(field("Fix", &lead.advice.fix, width));
+    lines.push(field("Fix", &lead.advice.fix(), width));
     lines.extend(lead.place.as_ref().map(|place| field("File", &position(place), None)));
     lines
 }

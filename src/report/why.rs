@@ -8,11 +8,12 @@ use itertools::Itertools;
 
 use super::style::{BOLD, DIM, GOOD, WARN, paint, safe};
 use super::table::field;
-use crate::checks::advice::{counted, some_of};
+use crate::advice::{counted, some_of};
+use crate::checks::Context;
 use crate::checks::deletion::Hold;
-use crate::checks::{Context, Evaluation};
 use crate::finding::Finding;
 use crate::model::{CheckId, Coverage, ObjectRef};
+use crate::problems::Evaluation;
 pub use subject::Subject;
 use trace::{Branch, Trace};
 
@@ -75,14 +76,14 @@ fn advice(trace: &Trace<'_>, context: &Context<'_>, width: Option<usize>) -> Vec
     let block = |(root, findings): (&&ObjectRef, &Vec<&Finding>)| {
         let nearest_first = findings.iter().sorted_by_key(|finding| (finding.object != **root, finding.check));
         // A terminating orphan has two findings and one fix.
-        let distinct = nearest_first.unique_by(|finding| &finding.advice.fix);
+        let distinct = nearest_first.unique_by(|finding| finding.advice.fix());
         let kinds = distinct.unique_by(|finding| match pending(&finding.object) {
             Some(held) if is_of_deletion(finding) => (None, held.hold.reason()),
             _ => (Some(finding.check), finding.reason),
         });
         let lines = kinds.take(MOST_FIXES).flat_map(|finding| {
-            let what = format!("{}: {}", finding.object, finding.advice.message);
-            [field("What", &what, width), field("Fix", &finding.advice.fix, width)]
+            let what = format!("{}: {}", finding.object, finding.advice.message());
+            [field("What", &what, width), field("Fix", &finding.advice.fix(), width)]
         });
         [paint(BOLD, format!("Root: {root}"))].into_iter().chain(lines).collect()
     };

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Change, Tables};
 use crate::kinds::{Builtin, Object};
-use crate::model::{CheckId, ObjectRef, Text, Time};
+use crate::model::{ObjectRef, Text, Time};
 
 /// How long a deletion may stand still before it alerts, unless the configuration says otherwise.
 pub const WAIT: Duration = Duration::from_hours(1);
@@ -67,8 +67,8 @@ impl DeletionHistory {
 
     /// Progress that is older than the wait holds no alert back, and nor does that of a parent of which nothing is left.
     fn prune(&mut self, now: Time, tables: &Tables) {
-        let wait = |check| tables.config().checks.get(&check).and_then(|settings| settings.wait).unwrap_or(WAIT);
-        let oldest = now.minus(wait(CheckId::Orphaned).max(wait(CheckId::DeletionStuck)));
+        let waits = tables.config().checks.values().filter_map(|settings| settings.wait);
+        let oldest = now.minus(waits.fold(WAIT, Duration::max));
         let (mut remembered, mut objects) = (std::mem::take(&mut self.parents), 0);
         for object in tables.all_held().inspect(|_| objects += 1) {
             let owners = object.owners.iter().map(|owner| tables.owner_reference(object, owner));

@@ -13,6 +13,8 @@ use crate::model::{Coverage, Fault, Key, Resource, Text};
 pub struct Table {
     pub resource: Resource,
     pub counters: Counters,
+    /// Its kind's bit in a set of built-in kinds, or 0.
+    pub(super) bit: u64,
     /// By the namespace that is listed and watched, or under the empty one for the whole cluster.
     pub(super) scopes: BTreeMap<Key, Scope>,
     namespaces: HashMap<Key, CopyOnWrite<BTreeMap<Key, CopyOnWrite<MarkedRow>>>>,
@@ -74,6 +76,7 @@ impl Table {
     pub(super) fn new(resource: Resource) -> Self {
         let (scopes, namespaces, order) = Default::default();
         Self {
+            bit: resource.kind.builtin().map_or(0, |builtin| 1 << builtin as u8),
             resource,
             counters: Counters::default(),
             scopes,

@@ -1,5 +1,6 @@
 //! Reading the rows. Rows that are not live are hidden, and absence is told apart from not knowing.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
@@ -15,7 +16,9 @@ use crate::model::{Coverage, Kind, ObjectRef, Owner, Resource, Text};
 #[derive(Clone)]
 pub struct Tables {
     config: Arc<Config>,
-    by_kind: IndexMap<Kind, CopyOnWrite<Table>, RandomState>,
+    by_kind: CopyOnWrite<IndexMap<Kind, CopyOnWrite<Table>, RandomState>>,
+    /// The built-in kinds that the check or cause which is running has not declared.
+    hidden: Cell<u64>,
     pub(super) partial: bool,
 }
 
@@ -50,7 +53,7 @@ fn published(resource: &Resource, coverage: Coverage) -> Coverage {
 
 impl Tables {
     pub(super) fn new(config: Arc<Config>) -> Self {
-        Self { config, by_kind: IndexMap::default(), partial: false }
+        Self { config, by_kind: CopyOnWrite::default(), hidden: Cell::new(0), partial: false }
     }
 
     pub(super) fn table(&mut self, kind: &Kind) -> &mut Table {
@@ -110,6 +113,34 @@ impl Tables {
         self.by_kind.get(kind).is_some_and(|table| table.counters.lists > 0)
     }
 
+    /// Runs `read` with the rows of all other built-in kinds hidden, so that what it declares is all that it can use.
+    /// Custom kinds stay, since profiles and owners name them.
+    pub fn reading<'k, T>(&self, kinds: impl IntoIterator<Item = &'k Builtin>, read: impl FnOnce() -> T) -> T {
+        let declared = kinds.into_iter().fold(0, |set, &builtin| set | 1 << builtin as u8);
+        let before = self.hidden.replace(!declared);
+        let result = read();
+        self.hidden.set(before);
+        result
+    }
+
+    pub fn may_read(&self, kind: &Kind) -> bool {
+        kind.builtin().is_none_or(|builtin| self.hidden.get() & 1 << builtin as u8 == 0)
+    }
+
+    /// To ask for a hidden kind by name is a mistake in a declaration, which any test of it then shows.
+    pub fn assert_declared(&self, kind: &Kind) {
+        debug_assert!(self.may_read(kind), "{kind} is read and not declared");
+    }
+
+    fn declared(&self, kind: &Kind) -> Option<&Table> {
+        self.assert_declared(kind);
+        self.by_kind.get(kind).map(|table| &**table).filter(|table| self.is_shown(table))
+    }
+
+    fn is_shown(&self, table: &Table) -> bool {
+        table.bit & self.hidden.get() == 0
+    }
+
     pub fn config(&self) -> &Config {
         &self.config
     }
@@ -120,7 +151,7 @@ impl Tables {
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.by_kind.values().map(|table| &**table)
+        self.by_kind.values().map(|table| &**table).filter(|table| self.is_shown(table))
     }
 
     pub fn resource(&self, kind: &Kind) -> Option<&Resource> {
@@ -173,21 +204,21 @@ impl Tables {
     }
 
     pub fn all(&self, kind: &Kind) -> impl Iterator<Item = &Object> + use<'_> {
-        self.by_kind.get(kind).into_iter().flat_map(|table| table.objects())
+        self.declared(kind).into_iter().flat_map(Table::objects)
     }
 
     pub fn all_in(&self, kind: &Kind, namespace: &str) -> Rows<'_> {
-        self.by_kind.get(kind).map(|table| table.objects_in(namespace)).unwrap_or_default()
+        self.declared(kind).map(|table| table.objects_in(namespace)).unwrap_or_default()
     }
 
     /// Of its live objects.
     pub fn count(&self, kind: &Kind) -> usize {
-        self.by_kind.get(kind).and_then(|table| table.count()).unwrap_or(0)
+        self.declared(kind).and_then(Table::count).unwrap_or(0)
     }
 
     /// The namespaces that hold a live object of the kind.
     pub fn namespaces_of(&self, kind: &Kind) -> impl Iterator<Item = &Text> + use<'_> {
-        self.by_kind.get(kind).into_iter().flat_map(|table| table.namespaces())
+        self.declared(kind).into_iter().flat_map(Table::namespaces)
     }
 
     pub fn get(&self, object: &ObjectRef) -> Option<&Object> {
@@ -200,7 +231,7 @@ impl Tables {
             return if self.is_unserved(kind) { Lookup::Absent } else { Lookup::Unknown };
         };
         let namespace = if table.resource.namespaced { namespace } else { "" };
-        if !table.is_live(namespace) {
+        if !table.is_live(namespace) || !self.is_shown(table) {
             return Lookup::Unknown;
         }
         match table.held(namespace, name) {
@@ -241,6 +272,10 @@ impl Tables {
 
     /// Whether the CRDs and APIServices prove that nothing serves the kind.
     pub fn is_unserved(&self, kind: &Kind) -> bool {
+        self.reading(&[Builtin::Crd, Builtin::ApiService], || self.is_undefined(kind))
+    }
+
+    fn is_undefined(&self, kind: &Kind) -> bool {
         let (crd, api_service) = (Builtin::Crd.kind(), Builtin::ApiService.kind());
         if kind.builtin().is_some() || !self.holds_every(crd) || !self.holds_every(api_service) {
             return false;

@@ -11,13 +11,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use strum::VariantArray;
 
-use crate::checks::{Depth, Evaluation};
+use crate::checks::Depth;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::finding::Finding;
 use crate::kinds::{Body, Decoder, Object};
 use crate::metrics;
 use crate::model::{Coverage, ObjectRef, Text, Time};
+use crate::problems::Evaluation;
 use crate::source::script::{self, Changes, Player};
 use crate::update::{Origin, Sink, Update};
 
@@ -120,8 +121,10 @@ impl Step {
             engine.apply(Update::Coverage { kind, scope: Text::EMPTY, coverage, cause: Text::EMPTY }, now);
         }
         let evaluation = engine.evaluate(now, Depth::Explained, |_, evaluation| evaluation);
-        let shown =
-            evaluation.findings.iter().map(|f| format!("{}\n  {}\n  {}", describe(f), f.advice.message, f.advice.fix));
+        let shown = evaluation
+            .findings
+            .iter()
+            .map(|f| format!("{}\n  {}\n  {}", describe(f), f.advice.message(), f.advice.fix()));
         let failures = engine.read(|state| state.objects().filter_map(|o| o.facts().failure.clone()).collect_vec());
         let shown = format!("found:\n{}\nprofile failures: {failures:?}", shown.format("\n"));
         self.check_findings(&evaluation, player).map_err(|error| anyhow::anyhow!("{error}\n{shown}"))?;
@@ -149,8 +152,12 @@ impl Step {
             let dates = findings.iter().filter(|f| describe(f).contains(key)).map(|f| f.since).unique().collect_vec();
             ensure!(dates == [expected], "{key} should date from {expected:?}, not {dates:?}");
         }
-        ensure!(findings.iter().all(|f| !f.advice.message.is_empty() && !f.advice.fix.is_empty()), "advice is missing");
-        let said = findings.iter().map(|f| format!("{} {} {}", f.advice.message, f.advice.fix, f.detail)).join("\n");
+        ensure!(
+            findings.iter().all(|f| !f.advice.message().is_empty() && !f.advice.fix().is_empty()),
+            "advice is missing"
+        );
+        let said =
+            findings.iter().map(|f| format!("{} {} {}", f.advice.message(), f.advice.fix(), f.detail)).join("\n");
         for text in &self.says {
             ensure!(said.contains(text), "nothing says {text:?}");
         }

@@ -2,14 +2,9 @@
 
 use serde_json::json;
 
-use super::Pending;
-use crate::checks::advice::{kubectl, quoted};
+use super::holds::{CLAIM_PROTECTION, CRD_CLEANUP, FOREGROUND, Pending, VOLUME_PROTECTION};
+use crate::advice::{Step, kubectl, quoted};
 use crate::kinds::Finalizer;
-
-pub const FOREGROUND: &str = "foregroundDeletion";
-pub const CLAIM_PROTECTION: &str = "kubernetes.io/pvc-protection";
-pub const VOLUME_PROTECTION: &str = "kubernetes.io/pv-protection";
-pub const CRD_CLEANUP: &str = "customresourcecleanup.apiextensions.k8s.io";
 
 struct Known {
     /// A name, or the start of one if it ends in `*`.
@@ -114,20 +109,19 @@ pub fn risk(held: &Pending<'_>, name: &str) -> String {
     }
 }
 
-pub fn fix(held: &Pending<'_>, finalizer: &Finalizer) -> String {
+/// `is_running` says that its controller has reported on this deletion, and so need not be looked for.
+pub fn steps(held: &Pending<'_>, finalizer: &Finalizer, is_running: bool) -> [Step; 2] {
     let first = match known(&finalizer.name) {
-        Some(known) => format!("First see that {} is running, and read its log.", known.controller),
-        None => "First see that the controller behind this finalizer is running, and read its log. If it was \
+        _ if is_running => "First clear what its controller reports, and it finishes by itself.".to_owned(),
+        Some(known) => format!("First see that {} is running, and read its log and the object's events.", known.controller),
+        None => "First see that the controller behind this finalizer is running, and read its log and the object's events. If it was \
                  uninstalled, restore the operator first and let it finish."
             .to_owned(),
     };
-    let events = kubectl("describe", &held.object.reference());
-    format!(
-        "{first} The object's events may say what fails: `{events}`. Remove the finalizer only as a last resort, \
-         after cleaning up by hand, because that {}: `{}`",
-        risk(held, &finalizer.name),
-        removal(held, finalizer),
-    )
+    let remove = Step::new("Remove the finalizer only as a last resort, after cleaning up by hand.")
+        .run(removal(held, finalizer))
+        .risk(format!("That {}.", risk(held, &finalizer.name)));
+    [Step::new(first).run(kubectl("describe", &held.object.reference())), remove]
 }
 
 /// Removes this one finalizer, and fails if the list has changed meanwhile.

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::Teardown;
-use super::finalizers::{CLAIM_PROTECTION, CRD_CLEANUP, FOREGROUND, VOLUME_PROTECTION};
 use crate::kinds::namespace::Namespace;
 use crate::kinds::pod::Pod;
 use crate::kinds::{Builtin, Deletion, Finalizer, Object};
@@ -14,6 +13,10 @@ use crate::model::{ObjectRef, Reason, Text, Time};
 use crate::state::deletion::linked_parents;
 use crate::state::{Lookup, State};
 
+pub const FOREGROUND: &str = "foregroundDeletion";
+pub const CLAIM_PROTECTION: &str = "kubernetes.io/pvc-protection";
+pub const VOLUME_PROTECTION: &str = "kubernetes.io/pv-protection";
+pub const CRD_CLEANUP: &str = "customresourcecleanup.apiextensions.k8s.io";
 /// The finalizer in a namespace's spec that stands for its content.
 pub const CONTENT: &str = "kubernetes";
 pub const DISCOVERY_FAILURE: &str = "NamespaceDeletionDiscoveryFailure";
@@ -135,7 +138,7 @@ impl<'s> Joins<'_, 's> {
         let waiting =
             || by_finalizer().chain(Some(self.linked_children(object))).find(|(_, objects)| !objects.is_empty());
         by_kind.or_else(waiting).unwrap_or_else(|| {
-            // With nothing in sight to wait for, a controller's own finalizer is the likelier cause.
+            // With nothing live to wait for, a controller's own finalizer is the likelier cause.
             let finalizer = deletion.finalizers.iter().min_by_key(|held| self.stands_for(held, object).is_some());
             match finalizer.map(|held| (held, self.stands_for(held, object))) {
                 Some((_, Some(unseen @ (Hold::Children | Hold::Instances, _)))) => unseen,

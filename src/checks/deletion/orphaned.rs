@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Loss, Orphan, words};
-use crate::checks::advice::{arguments, kubectl};
+use super::{Loss, Orphan, holder, words};
+use crate::advice::{Advice, Step, arguments, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity, Time};
 use crate::state::deletion::WAIT;
@@ -30,6 +30,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &[Builtin::Pod, Builtin::ReplicaSet, Builtin::Deployment],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Complete,
     runbook: Runbook {
         meaning: "The object's owner or parent is proven to be gone, and the object is still there. The orphans of one \
@@ -56,23 +57,23 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for orphan in &survey.orphans {
         let mut finding = (CHECK.finding(orphan.loss.reason(), orphan.object))
             .rooted_at(orphan.root.clone())
-            .detail(detail(orphan, context))
-            .since(since(orphan, context));
+            .detail(detail(orphan, context));
         // A volume may have been released long before its policy became Delete.
-        finding.since_is_bound = orphan.loss == Loss::Claim;
+        let date = since(orphan, context);
+        finding = if orphan.loss == Loss::Claim { finding.not_before(date) } else { finding.since(date) };
         if orphan.loss.awaits_deletion() {
-            finding = finding.caused_by(Cause::Deletion);
+            finding = finding.about(Topic::Deletion);
         } else if orphan.loss == Loss::Detached {
             finding = finding.severity(Severity::Info);
         }
-        findings.add(finding, || Advice { message: message(orphan, context), fix: fix(orphan, context) });
+        findings.add(finding, || describe(orphan, context).then(steps(orphan, context)));
     }
 }
 
 fn detail<'a>(orphan: &'a Orphan<'_>, context: &'a Context<'_>) -> &'a str {
     match (orphan.loss, context.deletion().pending_of(orphan.object), orphan.object.volume()) {
         (Loss::UnservedOwner | Loss::NamespacedOwner, ..) => orphan.parent.kind.name(),
-        (_, Some(held), _) => super::deletion_stuck::detail(held),
+        (_, Some(held), _) => holder::detail(held),
         (Loss::Claim, _, Some(volume)) => &volume.storage_class,
         _ => "",
     }
@@ -94,61 +95,80 @@ fn since(orphan: &Orphan<'_>, context: &Context<'_>) -> Option<Time> {
     began.max(created)
 }
 
-fn message(orphan: &Orphan<'_>, context: &Context<'_>) -> String {
-    let survey = context.deletion();
-    let mut message = format!("It {}.{}", words::loss(orphan, context.state), words::status(orphan.object));
+fn describe(orphan: &Orphan<'_>, context: &Context<'_>) -> Advice {
+    let (survey, object) = (context.deletion(), orphan.object);
+    let what = format!("It {}.", words::loss(orphan, context.state));
+    let mut advice = Advice::new(format!("has outlived {}", orphan.parent), what).and(words::status(object));
     if let Some(teardown) = survey.teardowns.get(&orphan.parent).filter(|teardown| teardown.children.len() > 1) {
-        message += &format!(" It is one of {} left.", teardown.children.len());
+        advice = advice.and(format!("It is one of {} left.", teardown.children.len()));
     }
-    if let Some(held) = survey.pending_of(orphan.object) {
-        message += &format!(" It is terminating, and {}.", super::deletion_stuck::clause(held));
+    if let Some(held) = survey.pending_of(object) {
+        advice = advice.and(format!("It is terminating, and {}.", holder::subject_and(held)));
     }
-    if let Some(volume) = orphan.object.volume().filter(|volume| !volume.message.is_empty()) {
-        message += &format!(" Its status says: {}", volume.message);
-    }
-    message
+    advice.quote(object, object.volume().map_or("", |volume| &volume.message))
 }
 
-fn fix(orphan: &Orphan<'_>, context: &Context<'_>) -> String {
+fn steps(orphan: &Orphan<'_>, context: &Context<'_>) -> Vec<Step> {
     let (object, parent) = (orphan.object.reference(), &orphan.parent);
     if let Some(held) = context.deletion().pending_of(orphan.object) {
-        return super::deletion_stuck::fix(held);
+        return holder::steps(held);
     }
-    let (describe, delete) = (kubectl("describe", &object), kubectl("delete", &object));
     let kept = orphan.object.facts().deletion.known().map_or("", |facts| &facts.kept);
-    let unused = format!("make sure that nothing uses it, then delete it, which destroys what it holds: `{delete}`");
+    let delete = |lead: &str| {
+        Step::new(format!("{lead} make sure that nothing uses it, then delete it."))
+            .run(kubectl("delete", &object))
+            .risk("That destroys what it holds.")
+    };
     match orphan.loss {
-        Loss::Owner => format!(
-            "The garbage collector deletes such an object within seconds, so see that kube-controller-manager is \
-             running, and read its log for a webhook that refuses the deletion. To keep the object, remove its \
-             ownerReference before the collector recovers. Otherwise, {unused}"
-        ),
-        Loss::Parent if !kept.is_empty() => format!(
-            "It is {kept}, so it may be in use: ask its user first. With {parent} gone, nothing will delete it when \
-             they have finished. Create that again to take it back, or {unused}"
-        ),
-        Loss::Parent => format!(
-            "`kubegap why {}` lists all that is left. Create {parent} again to take them back, or for each one, {unused}",
-            arguments(parent)
-        ),
-        Loss::Claim => format!(
-            "See that the volume's provisioner is running, and read the volume's events: `{describe}`. Once it works \
-             it destroys the data, so set the reclaim policy to Retain first if that is still wanted. Deleting only \
-             the PersistentVolume may leak a billed resource: the disk."
-        ),
-        Loss::Detached => format!(
-            "No rollout reaches it and nothing replaces it. Create {parent} again with the same selector, and it is \
-             adopted. Or make sure that it serves no traffic, then delete it, which stops what it runs: `{delete}`"
-        ),
-        Loss::UnservedOwner => format!(
-            "To keep it, remove the ownerReference: `{}`. Do so before {} is installed again, because the garbage \
-             collector then deletes it. Otherwise, {unused}",
-            kubectl("edit", &object),
-            parent.kind
-        ),
-        Loss::NamespacedOwner => format!(
-            "Have the controller that made it drop this ownerReference and clean up with a finalizer. Until then it \
-             outlives its owner: once that has gone, {unused}"
-        ),
+        Loss::Owner => vec![
+            Step::new(
+                "The garbage collector deletes such an object within seconds, so see that kube-controller-manager is \
+                 running, and read its log for a webhook that refuses the deletion.",
+            ),
+            Step::new("To keep the object, remove its ownerReference before the collector recovers.")
+                .run(kubectl("edit", &object)),
+            delete("Otherwise,"),
+        ],
+        Loss::Parent if !kept.is_empty() => vec![
+            Step::new(format!(
+                "It is {kept}, so it may be in use: ask its user first. With {parent} gone, nothing will delete it when \
+                 they have finished. Create that again to take it back."
+            )),
+            delete("Or"),
+        ],
+        Loss::Parent => vec![
+            Step::new(format!("List all that is left. Create {parent} again to take them back."))
+                .run(format!("kubegap why {}", arguments(parent))),
+            delete("Or, for each one,"),
+        ],
+        Loss::Claim => vec![
+            Step::new("See that the volume's provisioner is running, and read the volume's events.")
+                .run(kubectl("describe", &object))
+                .risk(
+                    "Once it works it destroys the data, so set the reclaim policy to Retain first if that is still \
+                     wanted. Deleting only the PersistentVolume may leak a billed resource: the disk.",
+                ),
+        ],
+        Loss::Detached => vec![
+            Step::new(format!(
+                "No rollout reaches it and nothing replaces it. Create {parent} again with the same selector, and it is adopted."
+            )),
+            Step::new("Or make sure that it serves no traffic, then delete it.")
+                .run(kubectl("delete", &object))
+                .risk("That stops what it runs."),
+        ],
+        Loss::UnservedOwner => vec![
+            Step::new("To keep it, remove the ownerReference.").run(kubectl("edit", &object)).risk(format!(
+                "Do so before {} is installed again, because the garbage collector then deletes it.",
+                parent.kind
+            )),
+            delete("Otherwise,"),
+        ],
+        Loss::NamespacedOwner => vec![
+            Step::new(
+                "Have the controller that made it drop this ownerReference and clean up with a finalizer. Until then it outlives its owner.",
+            ),
+            delete("Once that has gone,"),
+        ],
     }
 }

@@ -3,16 +3,16 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::{Hold, Loss, Pending, Survey};
+use super::{DeletionSurvey, Hold, Loss, Pending};
 use crate::checks::Context;
 use crate::kinds::Object;
 use crate::model::{ObjectRef, Text, Time};
 use crate::state::State;
 use crate::state::deletion::linked_parents;
 
-pub fn settle(survey: &mut Survey<'_>, context: &Context<'_>) {
+pub fn settle(survey: &mut DeletionSurvey<'_>, context: &Context<'_>) {
     let state = context.state;
-    // Nothing can collect a pod from a lost node, so that its owner has gone is no news. One out of sight may be lost.
+    // Nothing can collect a pod from a lost node, so that its owner has gone is no news. One not known may be lost.
     let may_be_lost =
         |held: &Pending<'_>| held.hold == Hold::LostNode || held.node().is_some_and(|node| state.get(&node).is_none());
     let mut orphans = std::mem::take(&mut survey.orphans);
@@ -29,7 +29,7 @@ pub fn settle(survey: &mut Survey<'_>, context: &Context<'_>) {
 }
 
 /// Its own teardown, its parent's and its finalizer's queue may each be moving.
-fn last_progress(held: &Pending<'_>, survey: &Survey<'_>, state: &State) -> Time {
+fn last_progress(held: &Pending<'_>, survey: &DeletionSurvey<'_>, state: &State) -> Time {
     let (object, history) = (held.object, &state.history.deletion);
     let owners = object.owners.iter().map(|owner| state.owner_reference(object, owner));
     let parents = owners.chain(linked_parents(object, state)).chain([object.reference()]);
@@ -44,7 +44,7 @@ fn last_progress(held: &Pending<'_>, survey: &Survey<'_>, state: &State) -> Time
 }
 
 /// A root that does not depend on what else is pending.
-fn anchor(held: &Pending<'_>, survey: &Survey<'_>, state: &State) -> Option<ObjectRef> {
+fn anchor(held: &Pending<'_>, survey: &DeletionSurvey<'_>, state: &State) -> Option<ObjectRef> {
     match held.hold {
         Hold::LostNode => Some(ObjectRef::cluster()),
         Hold::Kubelet => held.node(),
@@ -57,7 +57,7 @@ fn anchor(held: &Pending<'_>, survey: &Survey<'_>, state: &State) -> Option<Obje
 
 /// The objects of a namespace that one finalizer holds share a root: their owner if they all lost the same one, and
 /// otherwise the oldest of them. Namespaces stay apart, since alerts are routed and muted by namespace.
-fn group_by_finalizer(survey: &mut Survey<'_>, anchors: &[Option<ObjectRef>]) {
+fn group_by_finalizer(survey: &mut DeletionSurvey<'_>, anchors: &[Option<ObjectRef>]) {
     let lost_owners: HashMap<usize, &ObjectRef> = (survey.orphans.iter().filter(|orphan| orphan.loss == Loss::Owner))
         .filter_map(|orphan| Some((survey.position(orphan.object)?, &orphan.parent)))
         .collect();
@@ -83,7 +83,7 @@ enum Visit {
 }
 
 /// Depth first, on a stack of its own: owners may form a chain of any length, or a cycle.
-fn follow_chains(survey: &mut Survey<'_>, mut anchors: Vec<Option<ObjectRef>>) {
+fn follow_chains(survey: &mut DeletionSurvey<'_>, mut anchors: Vec<Option<ObjectRef>>) {
     let mut visits = vec![Visit::Waiting; survey.pending.len()];
     let mut stack = (0..visits.len()).rev().map(|index| (index, false)).collect_vec();
     while let Some((index, is_return)) = stack.pop() {
@@ -103,7 +103,7 @@ fn follow_chains(survey: &mut Survey<'_>, mut anchors: Vec<Option<ObjectRef>>) {
 }
 
 /// An object is stuck for as long as the most stuck thing that it waits for, and has that one's root.
-fn inherit(survey: &mut Survey<'_>, index: usize, visits: &[Visit]) {
+fn inherit(survey: &mut DeletionSurvey<'_>, index: usize, visits: &[Visit]) {
     let held = &survey.pending[index];
     let is_open = |object: &Object| survey.position(object).is_some_and(|below| visits[below] == Visit::Open);
     // Nothing is going to delete a pod that mounts a claim, nor an APIService. Children and content get their turn.
@@ -123,7 +123,7 @@ fn inherit(survey: &mut Survey<'_>, index: usize, visits: &[Visit]) {
     }
 }
 
-fn root_orphans(survey: &mut Survey<'_>) {
+fn root_orphans(survey: &mut DeletionSurvey<'_>) {
     // Where the parent is no place to look, like orphans share the oldest of them.
     let mut oldest = HashMap::<_, &Object>::default();
     let likeness = |orphan: &super::Orphan<'_>| match (orphan.loss, orphan.object.volume()) {

@@ -5,9 +5,9 @@ use itertools::Itertools;
 pub use super::finalizers::named as finalizer;
 use super::holds::DISCOVERY_FAILURE;
 use super::{Loss, Orphan};
-use crate::checks::advice::counted;
+use crate::advice::counted;
 use crate::kinds::Object;
-use crate::model::{Condition, Statement, Text};
+use crate::model::{Condition, Text};
 use crate::state::State;
 
 /// `3 ClusterDeployments`, or `3 objects` if they are of several kinds.
@@ -34,11 +34,11 @@ pub fn remarked(object: &Object) -> String {
     }
 }
 
-/// The remarks as a sentence, with a space before it. Empty if there are none.
+/// The remarks as a sentence. Empty if there are none.
 pub fn status(object: &Object) -> String {
     Some(remarks(object).join("; "))
         .filter(|all| !all.is_empty())
-        .map(|all| format!(" Status: {all}."))
+        .map(|all| format!("Status: {all}."))
         .unwrap_or_default()
 }
 
@@ -57,12 +57,12 @@ pub fn complaints(object: &Object) -> Vec<&Condition> {
     NAMES.iter().filter_map(|name| conditions?.when(name, true)).filter(|said| !said.message.is_empty()).collect()
 }
 
-/// `unavailable (ServiceNotFound: ...), served by Service monitoring/adapter`. `None` for anything else.
+/// `unavailable (ServiceNotFound), served by Service monitoring/adapter`. `None` for anything else.
 pub fn unavailability(object: &Object) -> Option<String> {
     let api = object.api_service()?;
-    let Statement { reason, message, .. } = &**api.conditions.when("Available", false)?;
+    let reason = &api.conditions.when("Available", false)?.reason;
     let service = api.service.as_ref().map(|service| format!(", served by {service}")).unwrap_or_default();
-    Some(format!("unavailable ({reason}: {message}){service}"))
+    Some(format!("unavailable ({reason}){service}"))
 }
 
 /// What the orphan has lost, as a clause with the orphan as its subject.

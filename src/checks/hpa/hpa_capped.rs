@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::{began, controller_says};
-use crate::checks::advice::{edit_the_owner, kubectl};
+use super::began;
+use crate::advice::{Advice, Step, kubectl, patch};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::Advice;
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity};
 
@@ -18,6 +17,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &[Builtin::Hpa],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Hpa]),
     runbook: Runbook {
         meaning: "The HPA has reached its maximum, and its controller reports that the metrics ask for more. An HPA \
@@ -41,20 +41,21 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
             continue;
         }
         let since = began(object, "ScalingLimited", limited, context).max(hpa.last_scaled);
-        findings.add(CHECK.finding(Reason::MaxReplicas, object).since(since), || Advice {
-            message: format!(
-                "It holds {} {} at its maximum of {} replicas, and wants more.{}",
+        findings.add(CHECK.finding(Reason::MaxReplicas, object).since(since), || {
+            let (reference, most) = (object.reference(), hpa.max_replicas);
+            let what = format!(
+                "It holds {} {} at its maximum of {most} replicas, and wants more.",
                 hpa.target_kind.name(),
-                hpa.target_name,
-                hpa.max_replicas,
-                controller_says(Some(limited))
-            ),
-            fix: format!(
-                "See which metric is over its target with `{}`. If the load is real, raise the maximum, provided that \
-                 the quota, the nodes and what the workload depends on can take more pods.{}",
-                kubectl("describe", &object.reference()),
-                edit_the_owner(context.state, object)
-            ),
+                hpa.target_name
+            );
+            let look = Step::new("See which metric is over its target, and whether the load is real.")
+                .run(kubectl("describe", &reference));
+            let raise = Step::new("If it is, raise the maximum.")
+                .run(patch(&reference, &serde_json::json!({ "maxReplicas": most.saturating_add(most / 2 + 1) })))
+                .risk("The quota, the nodes and what the workload depends on must be able to take more pods.");
+            Advice::new(format!("wants more than its maximum of {most} replicas"), what)
+                .quote_condition(object, limited)
+                .then([look, Step::edit_the_owner(context.state, object).unwrap_or(raise)])
         });
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{began, controller_says, in_window};
-use crate::checks::advice::{edit_the_owner, kubectl, some_of};
+use super::{began, in_window, scale_up};
+use crate::advice::{Advice, Step, kubectl, quoted, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::hpa::Hpa;
 use crate::kinds::{Builtin, Object, ScaleTarget};
 use crate::model::{CheckId, Condition, Kind, ObjectRef, Reason, Severity};
@@ -25,6 +25,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &[Builtin::Hpa],
     uses: &[Builtin::Deployment, Builtin::StatefulSet],
+    consults: super::SURVEYED,
     on_files: OnFiles::Spec,
     runbook: Runbook {
         meaning: "The HPA exists and does nothing. A target that KEDA, Flagger or Argo Rollouts parks at 0 is not \
@@ -47,7 +48,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let target = context.state.lookup(&reference.kind, &reference.namespace, &reference.name);
         let planned = planned_rivals(reference, autoscalers, context);
         for &(object, hpa) in autoscalers {
-            let subject = Subject { object, hpa, reference, target, context };
+            let subject = Autoscaler { object, hpa, reference, target, context };
             let inactive = hpa.conditions.when("ScalingActive", false);
             let stopped_by = |reason: &str| inactive.filter(|condition| condition.reason == reason);
             let no_scale = hpa.conditions.when("AbleToScale", false).filter(|c| c.reason.starts_with("Failed"));
@@ -77,7 +78,7 @@ fn planned_rivals<'s>(target: &ObjectRef, autoscalers: &[(&Object, &Hpa)], conte
 }
 
 /// One HPA and its target.
-struct Subject<'a, 's> {
+struct Autoscaler<'a, 's> {
     object: &'s Object,
     hpa: &'s Hpa,
     reference: &'a ObjectRef,
@@ -85,28 +86,38 @@ struct Subject<'a, 's> {
     context: &'a Context<'s>,
 }
 
-impl Subject<'_, '_> {
+impl Autoscaler<'_, '_> {
     fn target_missing(&self, condition: Option<&Condition>, findings: &mut Findings) {
         let is_unvisited = self.hpa.conditions.get("AbleToScale").is_none();
         let since = condition.and_then(|condition| condition.changed).or(self.object.created.filter(|_| is_unvisited));
         let finding = CHECK.finding(Reason::TargetMissing, self.object).since(since);
         let trouble = if matches!(self.target, Lookup::Absent) { "does not exist" } else { "cannot be scaled" };
         let is_refused = self.target.found().is_some() && condition.is_some_and(|c| c.reason == "FailedUpdateScale");
-        findings.add(finding, || Advice {
-            message: format!("Its target, {}, {trouble}.{}", self.reference, controller_says(condition)),
-            fix: if is_refused {
-                "Have the admission webhook or policy that refuses the write allow the HPA controller. The workload \
-                 is rescaled as soon as it does."
-                    .to_owned()
+        findings.add(finding, || {
+            let (own, Hpa { min_replicas, max_replicas, .. }) = (self.object.reference(), self.hpa);
+            let steps = if is_refused {
+                vec![
+                    Step::new("Have the admission webhook or policy that refuses the write allow the HPA controller.")
+                        .run(kubectl("describe", &own))
+                        .risk("The workload is rescaled as soon as it does."),
+                ]
             } else {
-                format!(
-                    "Correct the `apiVersion`, `kind` and `name` in `scaleTargetRef`; the HPA will then move the \
-                     workload into its range of {} to {}. If the workload is gone for good, delete the HPA.{}",
-                    self.hpa.min_replicas,
-                    self.hpa.max_replicas,
-                    edit_the_owner(self.context.state, self.object)
-                )
-            },
+                vec![
+                    Step::new("Correct the apiVersion, kind and name in scaleTargetRef.")
+                        .run(kubectl("edit", &own))
+                        .risk(format!(
+                            "The HPA will then move the workload into its range of {min_replicas} to {max_replicas}."
+                        )),
+                    Step::new("If the workload is gone for good, delete the HPA.").run(kubectl("delete", &own)),
+                ]
+            };
+            Advice::new(
+                format!("cannot scale: its target {trouble}"),
+                format!("Its target, {}, {trouble}.", self.reference),
+            )
+            .quote_condition(self.object, condition)
+            .then(steps)
+            .then(Step::edit_the_owner(self.context.state, self.object).filter(|_| !is_refused))
         });
     }
 
@@ -133,20 +144,14 @@ impl Subject<'_, '_> {
                 None if rival.hpa().is_some() => format!("HPA {}", rival.name),
                 None => format!("{} {}", rival.kind.name(), rival.name),
             };
-            let (own, rivals, says) = (named(self.object), rivals().take(16).map(named), controller_says(condition));
-            let (message, fix) = match some_of(rivals).as_str() {
-                "" => (
-                    format!("The pods of {} are also selected by the target of another HPA.{says}", self.reference),
-                    "Give each workload a selector that matches only its own pods. A selector cannot be edited, so \
-                     this means replacing a workload.",
-                ),
-                rivals => (
-                    format!("{own} shares {} with {rivals}, so none of them scales it.{says}", self.reference),
-                    "Keep one autoscaler and move the others' metrics into it. Check its bounds before you delete the \
-                     rest, since it starts to scale at once. An HPA that has an owner comes back unless that goes.",
-                ),
-            };
-            Advice { message, fix: fix.to_owned() }
+            let list = format!("kubectl get hpa -n {}", quoted(&self.object.namespace));
+let (what, step) = match some_of(rivals().take(16).map(named)).as_str() {
+"" => (format!("The pods of {} are also selected by the target of another HPA.", self.reference),
+Step::new("Give each workload a selector that matches only its own pods.").risk("A selector cannot be edited, so this means replacing a workload.")),
+rivals => (format!("{} shares {} with {rivals}, so none of them scales it.", named(self.object), self.reference),
+Step::new("Keep one autoscaler and move the others' metrics into it. An HPA that has an owner comes back unless that goes.").risk("Check its bounds before you delete the rest, since it starts to scale at once.")),
+};
+Advice::new("cannot scale: another autoscaler has the same pods", what).quote_condition(self.object, condition).then(step.run(list))
         });
     }
 
@@ -158,20 +163,16 @@ impl Subject<'_, '_> {
         let mut finding = CHECK.finding(Reason::ScaledToZero, self.object).severity(Severity::Info).since(since);
         let tally = self.target.found().and_then(|target| self.context.hpa().tally(target));
         if tally.and_then(|tally| in_window(tally, self.context).next()).is_some_and(|write| write.to == 0) {
-            finding = finding.rooted_at(self.reference.clone()).caused_by(Cause::Autoscaler);
+            finding = finding.rooted_at(self.reference.clone()).about(Topic::Autoscaler);
         }
-        findings.add(finding, || Advice {
-            message: format!(
-                "{} is at 0 replicas, which switches its HPA off until somebody scales it up.{}",
-                self.reference,
-                controller_says(condition)
-            ),
-            fix: format!(
-                "Unless it is off on purpose, start it with `{} --replicas={}`.{}",
-                kubectl("scale", self.reference),
-                self.hpa.min_replicas,
-                self.target.found().map(|target| edit_the_owner(self.context.state, target)).unwrap_or_default()
-            ),
+        findings.add(finding, || {
+            let what =
+                format!("{} is at 0 replicas, which switches its HPA off until somebody scales it up.", self.reference);
+            let owner = self.target.found().and_then(|target| Step::edit_the_owner(self.context.state, target));
+            Advice::new("is switched off: its target is at 0 replicas", what)
+                .quote_condition(self.object, condition)
+                .then(scale_up(self.reference, self.hpa))
+                .then(owner)
         });
     }
 
@@ -204,30 +205,22 @@ impl Subject<'_, '_> {
         if let Some(api) = dead_api {
             finding = finding.rooted_at(api.reference());
         } else if lacks_pods {
-            finding = finding.rooted_at(self.reference.clone()).caused_by(Cause::Pods);
+            finding = finding.rooted_at(self.reference.clone()).about(Topic::Pods);
         }
-        findings.add(finding, || Advice {
-            message: format!(
-                "It has no metric by which to scale {}.{}",
-                self.reference,
-                controller_says(Some(condition))
-            ),
-            fix: if let Some(api) = dead_api {
-                format!("The metrics API is down. See why with `{}`.", kubectl("describe", &api.reference()))
-            } else if lacks_pods {
-                format!("No pod of {} is ready, so there is nothing to measure. Repair that first.", self.reference)
-            } else if condition.message.contains("missing request") {
-                "Give every container of the pod, sidecars too, a request for that resource, or scale on one container \
-                 with a `ContainerResource` metric. A new request restarts the pods and changes their utilization."
-                    .to_owned()
-            } else {
-                format!(
-                    "See which metric fails with `{}`, and check the adapter that serves it. The HPA scales as soon \
-                     as the metric is back.",
-                    kubectl("describe", &self.object.reference())
-                )
-            },
-        });
+        finding.only_waits = lacks_pods;
+        findings.add(finding, || {
+let step = if let Some(api) = dead_api {
+Step::new("The metrics API is down. See why.").run(kubectl("describe", &api.reference()))
+} else if lacks_pods {
+Step::new(format!("No pod of {} is ready, so there is nothing to measure. Repair that first.", self.reference)).run(kubectl("describe", self.reference))
+} else if condition.message.contains("missing request") {
+Step::new("Give every container of the pod, sidecars too, a request for that resource, or scale on one container with a ContainerResource metric.")
+.run(kubectl("edit", self.reference)).risk("A new request restarts the pods and changes their utilization.")
+} else {
+Step::new("See which metric fails, and check the adapter that serves it.").run(kubectl("describe", &self.object.reference())).risk("The HPA scales as soon as the metric is back.")
+};
+Advice::new("cannot scale: it has no metric", format!("It has no metric by which to scale {}.", self.reference)).quote_condition(self.object, condition).then(step)
+});
     }
 
     /// One dead adapter stops every HPA that uses it, and is one problem.

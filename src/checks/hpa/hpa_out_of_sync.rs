@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::checks::advice::{edit_the_owner, kubectl, some_of};
+use crate::advice::{Advice, Step, kubectl, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::hpa::Hpa;
 use crate::kinds::{Builtin, Object};
 use crate::model::facts::{Copied, Fingerprint, Generated, ScalingFacts};
@@ -27,6 +27,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &[Builtin::Hpa],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Hpa]),
     runbook: Runbook {
         meaning: "KEDA copies a ScaledObject's bounds, labels and annotations to an HPA. An edit to the labels or \
@@ -54,9 +55,10 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for &(object, facts) in context.hpa().delegates.iter().filter(|(object, _)| object.is_stored()) {
         let Some(wanted) = &facts.autoscaler else { continue };
         match generated_hpa(object, wanted, context) {
-            Lookup::Absent => findings.add(CHECK.finding(Reason::HpaMissing, object), || Advice {
-                message: format!("Its HPA, {}, does not exist.{}", wanted.name, operator_says(wanted)),
-                fix: operator_fix(object, context),
+            Lookup::Absent => findings.add(CHECK.finding(Reason::HpaMissing, object), || {
+                Advice::new("has no HPA", format!("Its HPA, {}, does not exist.", wanted.name))
+                    .quote(object, &wanted.error)
+                    .then(ask_the_operator(object, context))
             }),
             Lookup::Found(child) => compare(object, facts, wanted, child, context, findings),
             Lookup::Unknown => {}
@@ -106,22 +108,26 @@ fn compare(
             }
         };
         let sentences = found().map(sentence).join(" ");
-        Advice {
-            message: format!("HPA {} has not followed it. {sentences}{}", child.name, operator_says(wanted)),
-            fix: if differences[0].keys.is_empty() {
-                format!(
-                    "Make the same change to the HPA with `{}`. Deleting the HPA also works if the operator is \
-                     healthy, but nothing scales until it is back.",
-                    kubectl("edit", &child.reference())
-                )
-            } else {
-                operator_fix(object, context) + " If something else writes the HPA, stop that."
-            },
+        let advice = Advice::new(
+            "has an HPA that has not followed it",
+            format!("HPA {} has not followed it. {sentences}", child.name),
+        )
+        .quote(object, &wanted.error);
+        if differences[0].keys.is_empty() {
+            advice.then(
+                Step::new("Make the same change to the HPA.").run(kubectl("edit", &child.reference())).risk(
+                    "Deleting the HPA also works if the operator is healthy, but nothing scales until it is back.",
+                ),
+            )
+        } else {
+            advice
+                .then(ask_the_operator(object, context))
+                .then(Step::new("If something else writes the HPA, stop that."))
         }
     };
     for difference in found() {
         let finding = CHECK.finding(difference.reason, object).detail(&difference.keys[0].0);
-        findings.add(finding.caused_by(Cause::Autoscaler), advice);
+        findings.add(finding.about(Topic::Autoscaler), advice);
     }
 }
 
@@ -145,18 +151,10 @@ fn keys(wanted: Option<&Copied>, held: &[(Fingerprint, Text)], facts: &ScalingFa
     differing.filter(|(key, _)| !wanted.ignores(key)).map(|(key, how)| (Text::identifier(key), how)).collect()
 }
 
-fn operator_says(wanted: &Generated) -> String {
-    if wanted.error.is_empty() {
-        return String::new();
-    }
-    format!(" The operator says: {}.", wanted.error.trim_end_matches('.'))
-}
-
-fn operator_fix(object: &Object, context: &Context<'_>) -> String {
-    format!(
-        "See why the operator is not applying it, with `{}` and in the operator's log. The workload moves into the \
-         new bounds as soon as it does.{}",
-        kubectl("describe", &object.reference()),
-        edit_the_owner(context.state, object)
-    )
+fn ask_the_operator(object: &Object, context: &Context<'_>) -> impl Iterator<Item = Step> {
+    Step::new("See why the operator is not applying it, in the object's events and in the operator's log.")
+        .run(kubectl("describe", &object.reference()))
+        .risk("The workload moves into the new bounds as soon as it does.")
+        .into_iter()
+        .chain(Step::edit_the_owner(context.state, object))
 }

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{hpa_out_of_sync, in_window, unpinning};
-use crate::checks::advice::{edit_the_owner, some_of};
+use super::{hpa_out_of_sync, in_window, scale_up, unpinning};
+use crate::advice::{Advice, Step, kubectl, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::authorship::Tool;
 use crate::kinds::hpa::Hpa;
-use crate::kinds::{Builtin, Object};
+use crate::kinds::{Builtin, Object, ScaleTarget};
 use crate::model::{CheckId, Reason, Severity, brief};
 use crate::state::hpa::{Override, Tally, ValueSource};
 
@@ -29,7 +29,8 @@ pub const CHECK: Check = Check {
     transient: false,
     needs: &[Builtin::Hpa, Builtin::Deployment, Builtin::StatefulSet],
     uses: &[],
-    on_files: OnFiles::Complete,
+    consults: super::SURVEYED,
+    on_files: OnFiles::Changes,
     runbook: Runbook {
         meaning: "A deploy, a command or a controller changed the replicas of an autoscaled object. The detail is the \
             writer's field manager, or `unknown` if nobody owned the field afterwards. Only `kubegap serve` sees this, \
@@ -57,7 +58,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let mut finding = (CHECK.finding(reason, target))
             .detail(&latest.manager)
             .since(recent.last().map(|oldest| oldest.at))
-            .caused_by(Cause::Autoscaler);
+            .about(Topic::Autoscaler);
         if reason == Reason::Single && !latest.is_downward() {
             finding = finding.severity(Severity::Info);
         }
@@ -70,21 +71,26 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         if let Some((delegate, _)) = puller {
             finding = finding.rooted_at(delegate.reference());
         }
-        findings.add(finding, || Advice {
-            message: message(&recent, autoscalers[0], context),
-            fix: match puller {
-                Some((delegate, _)) => format!(
-                    "The operator of {} pulls against an HPA that has other bounds. Bring the two back in line, as \
-                     `kubegap explain hpa-out-of-sync` describes.",
-                    delegate.reference()
+        findings.add(finding, || {
+            let (_, hpa) = autoscalers[0];
+            // At 0 the HPA has stopped, so nothing brings the replicas back by itself.
+            let is_stopped = ScaleTarget::of(target).is_some_and(|field| field.replicas == Some(0));
+            let advice = describe(&recent, autoscalers[0], context).then(is_stopped.then(|| scale_up(&reference, hpa)));
+            match puller {
+                Some((delegate, _)) => advice.then(
+                    Step::new(format!(
+                        "The operator of {} pulls against an HPA that has other bounds. Bring the two back in line.",
+                        delegate.reference()
+                    ))
+                    .run("kubegap explain hpa-out-of-sync".to_owned()),
                 ),
-                None => fix(latest, target, context),
-            },
+                None => advice.then(steps(latest, target, autoscalers[0].0, context)),
+            }
         });
     }
 }
 
-fn message(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &Context<'_>) -> String {
+fn describe(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &Context<'_>) -> Advice {
     let latest = recent[0];
     let writer = if latest.is_anonymous() { "An unknown writer" } else { &latest.manager };
     let change = match latest.from {
@@ -93,11 +99,8 @@ fn message(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &C
         None => format!("set the replicas to {}", latest.to),
     };
     let mut message = format!(
-        "{writer} {change}, {} ago, though HPA {} scales them between {} and {}.",
-        brief(context.now.since(latest.at)),
-        autoscaler.name,
-        hpa.min_replicas,
-        hpa.max_replicas
+        "{writer} {change} at {}, though HPA {} scales them between {} and {}.",
+        latest.at, autoscaler.name, hpa.min_replicas, hpa.max_replicas
     );
     message += match (latest.source, latest.is_anonymous()) {
         (ValueSource::Default, true) => {
@@ -105,7 +108,7 @@ fn message(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &C
         }
         (ValueSource::Default, false) => " The manifest no longer has the field, so it was probably defaulted.",
         (ValueSource::ManifestOrDefault, _) => {
-            " Either the manifest sets `replicas: 1`, or the field was just removed and probably defaulted."
+            " Either the manifest sets replicas: 1, or the field was just removed and probably defaulted."
         }
         (_, true) => " Nobody owned the field afterwards, so only the audit log can name the writer.",
         (_, false) => "",
@@ -116,26 +119,33 @@ fn message(recent: &[&Override], (autoscaler, hpa): (&Object, &Hpa), context: &C
         let (count, window) = (recent.len(), brief(context.config.override_window));
         message += &format!(" That makes {at_least}{count} overrides in {window}, by {writers}.");
     }
-    message
+    Advice::new(
+        format!(
+            "had its autoscaler overridden: {} {change}",
+            if latest.is_anonymous() { "an unknown writer" } else { writer }
+        ),
+        message,
+    )
 }
 
-fn fix(latest: &Override, target: &Object, context: &Context<'_>) -> String {
-    let unpin = || unpinning::fix(Tool::of_manager(&latest.manager), target, context.state);
+fn steps(latest: &Override, target: &Object, autoscaler: &Object, context: &Context<'_>) -> Vec<Step> {
+    let unpin = || unpinning::steps(Tool::of_manager(&latest.manager), target, context.state);
+    let edit_bounds = |text: &str| Step::new(text).run(kubectl("edit", &autoscaler.reference()));
     match latest.source {
         ValueSource::Manifest => unpin(),
         ValueSource::ManifestOrDefault => {
-            format!("{} If the field is gone already, this will not happen again.", unpin())
+            [unpin(), vec![Step::new("If the field is gone already, this will not happen again.")]].concat()
         }
-        ValueSource::Default => {
-            "This happens once, so keep the field out of the manifest. Check that the workload has \
-            recovered. If it is still short, raise the HPA's `minReplicas` for a while."
-                .to_owned()
-        }
-        ValueSource::Direct => format!(
-            "Change the HPA's `minReplicas` or `maxReplicas` instead of the replicas, which the HPA will write back. \
-             If the writer is a controller, have it leave the field alone, or describe its rightful writes in a \
-             profile.{}",
-            edit_the_owner(context.state, target)
-        ),
+        ValueSource::Default => vec![edit_bounds(
+            "This happens once, so keep the field out of the manifest. If the workload is still short, raise the HPA's \
+             minReplicas for a while.",
+        )],
+        ValueSource::Direct => [
+            edit_bounds("To scale it by hand, change the HPA's minReplicas or maxReplicas instead of the replicas."),
+            Step::new("If the writer is a controller, have it leave the field alone, or describe its rightful writes in a profile."),
+        ]
+        .into_iter()
+        .chain(Step::edit_the_owner(context.state, target))
+        .collect(),
     }
 }

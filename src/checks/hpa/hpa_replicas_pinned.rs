@@ -6,8 +6,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{in_window, unpinning};
+use crate::advice::Advice;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::authorship::{LastApplied, Ownership, Tool};
 use crate::kinds::{Builtin, Object, ScaleTarget};
 use crate::model::{CheckId, ObjectRef, Reason, Severity, Text};
@@ -22,6 +23,7 @@ pub const CHECK: Check = Check {
     transient: false,
     needs: &[Builtin::Hpa, Builtin::Deployment, Builtin::StatefulSet],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Spec,
     runbook: Runbook {
         meaning: "Both a manifest and an autoscaler set this workload's replicas. In files, kubegap sees the field. In \
@@ -77,21 +79,12 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         finding = finding.detail(if pin.manager.is_empty() { &tool } else { &pin.manager });
         let is_its_doing = |tally| in_window(tally, context).any(|write| write.source != ValueSource::Direct);
         if survey.tally(target).is_some_and(is_its_doing) {
-            finding = finding.caused_by(Cause::Autoscaler);
+            finding = finding.about(Topic::Autoscaler);
         }
         findings.add(finding, || {
             let range = min.zip(max).map(|(min, max)| format!(" between {min} and {max}")).unwrap_or_default();
-            Advice {
-                message: format!(
-                    "Its manifest sets `replicas: {0}`{1}, though {2} {3} scales it{range}. Each deploy will try to \
-                     reset it to {0}.",
-                    pin.replicas,
-                    pin.evidence,
-                    autoscaler.kind.name(),
-                    autoscaler.name
-                ),
-                fix: unpinning::fix(pin.tool, target, context.state),
-            }
+            let what = format!("Its manifest sets replicas: {0}{1}, though {2} {3} scales it{range}. Each deploy will try to reset it to {0}.", pin.replicas, pin.evidence, autoscaler.kind.name(), autoscaler.name);
+Advice::new(format!("is autoscaled, and each deploy resets it to {}", pin.replicas), what).then(unpinning::steps(pin.tool, target, context.state))
         });
     }
 }

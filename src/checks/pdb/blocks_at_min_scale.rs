@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::budget::Budget;
 use super::remedy::{ONE_AT_A_TIME, all_but_one, grow, risk, set_rule, sum, where_to_edit};
 use super::size::{At, Size};
-use crate::checks::advice::some_of;
+use crate::advice::{Advice, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::Advice;
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity};
 use crate::state::State;
@@ -21,6 +20,7 @@ pub const CHECK: Check = Check {
     transient: false,
     needs: &[Builtin::Pdb, Builtin::Pod, Builtin::Deployment, Builtin::ReplicaSet, Builtin::StatefulSet, Builtin::Hpa],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Spec,
     runbook: Runbook {
         meaning: "At its present size and full health, the budget allows an eviction. At the minimum of the \
@@ -54,15 +54,9 @@ fn advice(state: &State, budget: &Budget<'_>, size: Size) -> Advice {
     let autoscalers = some_of(budget.autoscalers().map(|(autoscaler, _)| autoscaler.reference()));
     let loosen = if budget.has_scalable_owners() { ONE_AT_A_TIME } else { all_but_one(size.healthy) };
     let smallest = rule.smallest_drainable().unwrap_or(0).max(size.healthy.saturating_add(1));
-    Advice {
-        message: format!("At the minimum of {autoscalers}, no pod can be evicted: {}.", sum(rule, size)),
-        fix: format!(
-            "{smallest} is the smallest drainable size: {}, which keeps more pods running when idle. Or set {} \
-             instead. {}{}",
-            grow(state, budget, size, smallest),
-            set_rule(state, budget, loosen),
-            risk(size.healthy),
-            where_to_edit(state, budget.object),
-        ),
-    }
+    let what = format!("At the minimum of {autoscalers}, no pod can be evicted: {}.", sum(rule, size));
+    Advice::new("will allow no eviction once its workload scales in", what)
+        .then(grow(state, budget, size, smallest).risk("That keeps more pods running when idle."))
+        .then(set_rule("Or", state, budget, loosen).risk(risk(size.healthy)))
+        .then(where_to_edit(state, budget.object))
 }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::controllers::{Controller, Scale, is_healthy};
+use super::controllers::{Controller, Scale};
+use super::design::Design;
+use super::pods::{count, is_guarded, is_healthy, is_serving};
+use super::selection::{NamespaceBudgets, Selection};
 use super::size::{At, Share, Size};
-use super::survey::{Namespace, Selection};
 use crate::kinds::Object;
 use crate::kinds::pdb::{BudgetStatus, Pdb, PodCounts, Rule};
-use crate::kinds::pod::Phase;
 use crate::model::Time;
-use crate::model::facts::{BudgetFacts, Fact};
 use crate::state::State;
 
 pub struct Budget<'s> {
@@ -23,25 +23,11 @@ pub struct Budget<'s> {
     pub(super) counts: Option<PodCounts>,
     /// At full health.
     pub(super) size: Option<Size>,
-    pub(super) namespace: Rc<Namespace<'s>>,
+    pub(super) namespace: Rc<NamespaceBudgets<'s>>,
     /// Its place among the namespace's budgets.
     pub(super) index: usize,
     /// Empty if other budgets select all its pods too, since nothing then depends on them.
     shares: Vec<Share>,
-}
-
-/// What a profile says that the budget's operator intends.
-#[derive(Clone, Copy)]
-pub enum Design<'s> {
-    Ordinary,
-    Intended(&'s BudgetFacts),
-    /// It would be intended, but its owner is in no state to lift it, and has made no progress `since`.
-    Withdrawn {
-        owner: &'s BudgetFacts,
-        since: Option<Time>,
-    },
-    /// An expression failed.
-    Unknown,
 }
 
 /// Why evictions are refused even at full health.
@@ -64,31 +50,8 @@ pub enum Eviction {
     Refused,
 }
 
-impl<'s> Design<'s> {
-    pub fn of(state: &'s State, budget: &'s Object) -> Self {
-        let owner = || budget.controller().and_then(|owner| state.owner(budget, owner).found());
-        match &budget.facts().budget {
-            Fact::Failed => Self::Unknown,
-            Fact::Known(own) if own.by_design => match owner().map(|owner| (owner, &owner.facts().budget)) {
-                Some((_, Fact::Failed)) => Self::Unknown,
-                Some((object, Fact::Known(owner))) if !owner.by_design => {
-                    let moved = state.history.replicas.of(object, "").moved;
-                    Self::Withdrawn { owner, since: owner.since.max(moved) }
-                }
-                _ => Self::Intended(own),
-            },
-            _ => Self::Ordinary,
-        }
-    }
-
-    /// Whether refusing evictions is a fault to report.
-    pub fn is_judged(self) -> bool {
-        matches!(self, Self::Ordinary | Self::Withdrawn { .. })
-    }
-}
-
 impl<'s> Budget<'s> {
-    pub(super) fn new(state: &'s State, namespace: Rc<Namespace<'s>>, index: usize) -> Self {
+    pub(super) fn new(state: &'s State, namespace: Rc<NamespaceBudgets<'s>>, index: usize) -> Self {
         let (object, pdb) = namespace.budgets[index];
         let design = Design::of(state, object);
         let mut budget =
@@ -229,7 +192,7 @@ impl<'s> Budget<'s> {
         Some(size.allowed(self.pdb.rule).min(size.healthy.saturating_sub(shared)))
     }
 
-    /// The status says so where there is one, since the controller sees owners that may be out of sight here.
+    /// The status says so where there is one, since the controller sees owners that may be not known here.
     fn sync_fails(&self) -> bool {
         let foreseen = || !self.object.is_stored() && self.controllers().any(|owner| owner.scale == Scale::Fails);
         self.pdb.rule.needs_scale() && self.pdb.status.as_ref().map_or_else(foreseen, |s| s.failure().is_some())
@@ -248,7 +211,7 @@ impl<'s> Budget<'s> {
     pub(super) fn own_flaw(&self, state: &State) -> Option<Flaw> {
         let rule = self.pdb.rule;
         // Its workload may be in other files, or a custom resource. Some rules refuse at any size.
-        let is_out_of_sight = state.is_partial()
+        let is_elsewhere = state.is_partial()
             && self.pdb.selector.is_some()
             && self.selections().next().is_none()
             && self.pdb.status.as_ref().is_none_or(|status| status.counts.healthy > 0);
@@ -256,7 +219,7 @@ impl<'s> Budget<'s> {
             || self.controllers().any(|controller| controller.active > 0 || !controller.has_pods),
             |size| size.healthy > 0,
         );
-        if !is_out_of_sight && !has_pods_to_guard {
+        if !is_elsewhere && !has_pods_to_guard {
             None
         } else if self.sync_fails() {
             Some(Flaw::SyncFails)
@@ -267,18 +230,4 @@ impl<'s> Budget<'s> {
             refuses.then_some(Flaw::TooStrict)
         }
     }
-}
-
-/// Whether the API consults budgets at all. It does not for a pending, finished or terminating pod.
-pub fn is_guarded(pod: &Object) -> bool {
-    pod.deletion().is_none() && pod.pod().is_some_and(|pod| matches!(pod.phase, Phase::Running | Phase::Unknown))
-}
-
-/// Whether evicting it uses the budget up.
-pub fn is_serving(pod: &Object) -> bool {
-    is_healthy(pod) && is_guarded(pod)
-}
-
-pub fn count<T>(items: impl Iterator<Item = T>) -> u32 {
-    items.count().try_into().unwrap_or(u32::MAX)
 }

@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::pods::is_healthy;
 use crate::checks::Context;
 use crate::kinds::{Builtin, Object};
 use crate::model::{Kind, ObjectRef, Owner, Shared, Text};
@@ -33,7 +34,7 @@ pub enum Scale {
     Ownerless,
     /// The owner has no scale subresource, or is gone, which fails the whole budget.
     Fails,
-    /// The owner is out of sight.
+    /// The owner is not known.
     Unknown,
 }
 
@@ -165,15 +166,4 @@ fn autoscaler<'s>(context: &Context<'s>, object: &'s Object) -> Option<(&'s Obje
     let autoscaler = context.autoscalers(object).next().or_else(of_parent)?;
     // An HPA that may go to 0 passes through 1.
     Some((autoscaler, autoscaler.hpa()?.min_replicas.max(1).unsigned_abs()))
-}
-
-/// What the disruption controller counts.
-pub fn is_healthy(pod: &Object) -> bool {
-    pod.deletion().is_none() && pod.pod().is_some_and(|pod| pod.ready)
-}
-
-/// Drains leave DaemonSet and mirror pods where they are.
-pub fn is_drained(pod: &Object) -> bool {
-    let is_daemon = pod.controller().is_some_and(|owner| owner.kind.name() == "DaemonSet");
-    !is_daemon && pod.pod().is_some_and(|pod| !pod.mirror)
 }

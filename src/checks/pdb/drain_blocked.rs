@@ -6,13 +6,15 @@ use std::time::Duration;
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::budget::{Budget, Design, Flaw};
-use super::controllers::is_drained;
+use super::budget::{Budget, Flaw};
+use super::design::Design;
+use super::pods::is_drained;
+use super::remedy::operators_step;
 use super::survey::Guarded;
 use super::{drains, exhausted, never_allows};
-use crate::checks::advice::{arguments, some_of};
+use crate::advice::{Advice, Step, kubectl, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::{Finding, Topic};
 use crate::kinds::node::Drainer;
 use crate::kinds::{Builtin, Object};
 use crate::model::{CheckId, Reason, Severity, Text};
@@ -29,6 +31,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &[Builtin::Node, Builtin::Pod, Builtin::Pdb],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Node, Builtin::Pod]),
     runbook: Runbook {
         meaning: "The node is cordoned, or has the removal taint of Karpenter or the cluster autoscaler, and the API \
@@ -72,16 +75,17 @@ fn held_by_budgets(context: &Context<'_>, draining: &Draining<'_>, findings: &mu
         for (node, held) in by_node {
             let (node, drainer) = draining[node];
             let is_early = drains::awaits_drain(context, node, budget);
-            let finding = (CHECK.finding(Reason::Pdb, node).rooted_at(named.clone()).caused_by(Cause::Budget))
+            let finding = (CHECK.finding(Reason::Pdb, node).rooted_at(named.clone()).about(Topic::Budget))
                 .component(format!("{}/{}", named.namespace, named.name).into())
                 .since(drains::waiting_since(context, node, budget, progress))
                 .severity(if is_early { Severity::Info } else { CHECK.severity });
-            findings.add(finding, || {
-                let Advice { message, fix } =
-                    why_refused(context, budget, held.iter().any(|guarded| guarded.is_shared));
+            findings.add(Finding { only_waits: budget.flaw.is_none() && budget.design.is_judged(), ..finding }, || {
+                let cause = why_refused(context, budget, held.iter().any(|guarded| guarded.is_shared));
                 let pods = some_of(held.iter().map(|guarded| &guarded.pod.name));
                 let state = if is_early { "is cordoned, with no drain begun" } else { state_of(drainer) };
-                Advice { message: format!("{} {state}, and {named} holds {pods} on it. {message}", node.name), fix }
+                let what = format!("{} {state}, and {named} holds {pods} on it.", node.name);
+                Advice::new(format!("cannot be drained: {named} holds its pods"), what)
+                    .because(Advice { headline: String::new(), ..cause })
             });
         }
     }
@@ -98,16 +102,16 @@ fn held_by_annotations(context: &Context<'_>, draining: &Draining<'_>, findings:
     for ((node, annotation), pods) in held.into_group_map() {
         let (node, drainer) = draining[node];
         let finding = CHECK.finding(Reason::DoNotDisrupt, node).since(context.state.history.pdb.drain_began(node));
-        findings.add(finding, || Advice {
-            message: format!(
-                "{} {}, which will not evict {}, annotated {annotation}.",
-                node.name,
-                state_of(drainer),
-                some_of(pods.iter().map(|pod| format!("{}/{}", pod.namespace, pod.name))),
-            ),
-            fix: "Let the pods finish, or ask their owners to move them. Removing the annotation from a pod lets it \
-                be evicted at once, and interrupts whatever it was protecting."
-                .into(),
+        findings.add(finding.about(Topic::Budget), || {
+            let names = some_of(pods.iter().map(|pod| format!("{}/{}", pod.namespace, pod.name)));
+            let what =
+                format!("{} {}, which will not evict {names}, annotated {annotation}.", node.name, state_of(drainer));
+            let key = annotation.split('=').next().unwrap_or_default();
+            let remove = Step::new("Or remove the annotation from a pod.")
+                .run(format!("{} {key}-", kubectl("annotate", &pods[0].reference())))
+                .risk("That lets it be evicted at once, and interrupts whatever it was protecting.");
+            Advice::new("cannot be drained: pods ask not to be disrupted", what)
+                .then([Step::new("Let the pods finish, or ask their owners to move them."), remove])
         });
     }
 }
@@ -139,28 +143,33 @@ pub(super) fn is_faulty_overlap(context: &Context<'_>, budget: &Budget<'_>) -> b
 
 /// Why the budget refuses an eviction now, and the way out. `is_shared` says that the pod has another budget too.
 pub(super) fn why_refused(context: &Context<'_>, budget: &Budget<'_>, is_shared: bool) -> Advice {
-    let look = || format!("`kubectl describe {}`", arguments(&budget.object.reference()));
+    let look = |text: &str| Step::new(text).run(kubectl("describe", &budget.object.reference()));
     match (budget.design, budget.own_flaw(context.state)) {
         _ if is_shared && is_faulty_overlap(context, budget) => never_allows::advice(context, budget, Flaw::Overlap),
-        (Design::Intended(facts), _) => Advice {
-            message: format!("Its operator keeps the budget so on purpose (profile {}).", facts.profile),
-            fix: if facts.fix.is_empty() {
-                "Find out from the operator's status and log what it is waiting for. Bypassing the budget risks \
-                 whatever it protects."
-                    .into()
+        (Design::Intended(facts), _) => {
+            let step = if facts.fix.is_empty() {
+                operators_step("Find out from the operator's status and log what it is waiting for.", budget)
+                    .risk("Bypassing the budget risks whatever it protects.")
             } else {
-                facts.fix.to_string()
-            },
-        },
-        (Design::Unknown, _) => Advice {
-            message: "A profile failed on the budget or its owner, so whether that is on purpose is unknown.".into(),
-            fix: format!("Read {} before changing it: an operator may depend on it.", look()),
-        },
+                operators_step(&facts.fix, budget)
+            };
+            Advice::new(
+                "refuses on purpose",
+                format!("Its operator keeps the budget so on purpose (profile {}).", facts.profile),
+            )
+            .then(step)
+        }
+        (Design::Unknown, _) => Advice::new(
+            "refuses",
+            "A profile failed on the budget or its owner, so whether that is on purpose is unknown.",
+        )
+        .then(look("Read the budget before changing it.").risk("An operator may depend on it.")),
         (_, Some(flaw)) => never_allows::advice(context, budget, flaw),
-        _ if budget.is_behind() => Advice {
-            message: "Its status is behind its spec, and the API refuses until the controller has caught up.".into(),
-            fix: format!("That takes seconds. If it lasts, check kube-controller-manager and {}.", look()),
-        },
+        _ if budget.is_behind() => Advice::new(
+            "refuses",
+            "Its status is behind its spec, and the API refuses until the controller has caught up.",
+        )
+        .then(look("That takes seconds. If it lasts, check kube-controller-manager and the budget's events.")),
         _ => exhausted::advice(context.state, budget),
     }
 }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::SIZING;
-use super::budget::{Budget, count};
-use super::controllers::is_healthy;
-use super::remedy::patch;
-use crate::checks::advice::{arguments, counted, edit_the_owner};
+use super::budget::Budget;
+use super::pods::{count, is_healthy};
+use super::remedy::change;
+use crate::advice::{Advice, Step, arguments, counted, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::{Finding, Topic};
 use crate::kinds::Builtin;
 use crate::model::{CheckId, ObjectRef, Reason, Severity};
 use crate::state::State;
@@ -21,7 +21,8 @@ pub const CHECK: Check = Check {
     wait: Duration::from_hours(1),
     transient: true,
     needs: SIZING,
-    uses: &[],
+    uses: &[Builtin::Hpa],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Pdb, Builtin::Pod]),
     runbook: Runbook {
         meaning: "The budget would allow an eviction at full health, but too few of its pods are ready, and it is \
@@ -43,7 +44,8 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let finding = CHECK.finding(Reason::UnhealthyPods, budget.object).not_before(budget.last_progress());
         let finding = if budget.guards_only_daemons() { finding.severity(Severity::Info) } else { finding };
         let root = weakest_workload(context.state, budget).unwrap_or_else(|| budget.object.reference());
-        findings.add(finding.caused_by(Cause::Pods).rooted_at(root), || advice(context.state, budget));
+        let finding = Finding { only_waits: true, ..finding.about(Topic::Budget).waits_for(root, Topic::Pods) };
+        findings.add(finding, || advice(context.state, budget));
     }
 }
 
@@ -75,19 +77,24 @@ pub(super) fn advice(state: &State, budget: &Budget<'_>) -> Advice {
         counts.desired.saturating_add(1),
         counted(count(budget.own_refused_pods()), "pod"),
     );
-    let mut fix = match weakest_workload(state, budget) {
-        Some(workload) => format!("Repair {workload} first: `kubegap why {}` gives the cause.", arguments(&workload)),
-        None => "Repair or replace the pods that are not ready first.".into(),
+    let repair = match weakest_workload(state, budget) {
+        Some(workload) => {
+            Step::new(format!("Repair {workload} first.")).run(format!("kubegap why {}", arguments(&workload)))
+        }
+        None => Step::new("Repair or replace the pods that are not ready first.")
+            .run(kubectl("describe", &budget.object.reference())),
     };
+    let advice =
+        Advice::new(format!("allows no eviction: {} of {wanted} pods are ready", counts.healthy), message).then(repair);
     let unready = count(budget.own_refused_pods().filter(|pod| !is_healthy(pod)));
-    if unready > 0 {
-        fix += &format!(
-            " unhealthyPodEvictionPolicy: AlwaysAllow{} would let a drain evict the {} running but not ready, and \
-             also any that is still starting or catching up.{}",
-            patch(state, budget.object, &serde_json::json!({ "unhealthyPodEvictionPolicy": "AlwaysAllow" })),
-            counted(unready, "pod"),
-            edit_the_owner(state, budget.object),
-        );
+    if unready == 0 {
+        return advice;
     }
-    Advice { message, fix }
+    let allow = Step::new(format!(
+        "unhealthyPodEvictionPolicy: AlwaysAllow would let a drain evict the {} running but not ready.",
+        counted(unready, "pod")
+    ))
+    .run(change(state, budget.object, &serde_json::json!({ "unhealthyPodEvictionPolicy": "AlwaysAllow" })))
+    .risk("It also lets go any that is still starting or catching up.");
+    advice.then(allow).then(Step::edit_the_owner(state, budget.object))
 }

@@ -7,14 +7,14 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::budget::{Budget, Design, Eviction, count};
-use super::controllers::is_drained;
+use super::budget::{Budget, Eviction};
+use super::design::Design;
 use super::drain_blocked::{self, annotation_against, is_faulty_overlap, why_refused};
+use super::pods::{count, is_drained};
 use super::survey::Guarded;
 use super::{drains, never_allows};
+use crate::advice::{Advice, Step, arguments, counted};
 use crate::checks::Context;
-use crate::checks::advice::{arguments, counted};
-use crate::finding::Advice;
 use crate::kinds::node::Drainer;
 use crate::kinds::{Body, Builtin, Object};
 use crate::model::{Coverage, Text, brief};
@@ -73,7 +73,7 @@ impl Forecast<'_> {
     }
 }
 
-/// Why no node can be given a yes. A pod or a budget that is out of sight may be the one that blocks.
+/// Why no node can be given a yes. A pod or a budget that is not known may be the one that blocks.
 pub fn blind_spot(state: &State) -> Option<String> {
     [Builtin::Node, Builtin::Pod, Builtin::Pdb].into_iter().find_map(|builtin| {
         let (kind, plural) = (builtin.kind(), &builtin.resource().plural);
@@ -217,7 +217,7 @@ impl<'s> Drain<'_, 's> {
                 "Add or uncordon a node first, unless a node autoscaler will.",
             )
         };
-        (outlook, Advice { message, fix: fix.into() })
+        (outlook, Advice::new("lets only some pods go", message).then(Step::new(fix)))
     }
 
     /// A drain waits until each evicted pod is gone, and only the kubelet and the pod's finalizers can let it go.
@@ -229,30 +229,21 @@ impl<'s> Drain<'_, 's> {
         let pods = evicted.iter().copied().filter(is_stuck).collect_vec();
         let first = pods.first()?;
         let advice = match overdue(first).filter(|_| !is_down) {
-            Some(late) => Advice {
-                message: format!(
-                    "{} is {} past its grace period, and a drain waits until it is gone.",
-                    first.name,
-                    brief(late)
-                ),
-                fix: format!("`kubegap why {}` says what holds it.", arguments(&first.reference())),
-            },
-            None => Advice {
-                message: "The node is not ready, so no kubelet confirms that evicted pods have stopped.".into(),
-                fix: "Bring the node back, or drain with --skip-wait-for-delete-timeout. Delete the node only once \
-                    the machine is known to be off, or two copies of a pod may write to the same data."
-                    .into(),
-            },
+            Some(late) => Advice::new("holds a pod that cannot end", format!("{} is {} past its grace period, and a drain waits until it is gone.", first.name, brief(late)))
+.then(Step::new("See what holds it.").run(format!("kubegap why {}", arguments(&first.reference())))),
+None => Advice::new("is down", "The node is not ready, so no kubelet confirms that evicted pods have stopped.").then(
+Step::new("Bring the node back, or drain with --skip-wait-for-delete-timeout=60.").risk("Delete the node only once the machine is known to be off, or two copies of a pod may write to the same data.")),
         };
         Some(Hold { outlook: Outlook::Blocked, budget: None, pods, advice })
     }
 }
 
 fn unforeseen() -> Advice {
-    Advice {
-        message: "The budget has no status, and the replicas of its pods' owners are not in the files.".into(),
-        fix: "Add those workloads to the files.".into(),
-    }
+    Advice::new(
+        "cannot be foreseen",
+        "The budget has no status, and the replicas of its pods' owners are not in the files.",
+    )
+    .then(Step::new("Add those workloads to the files."))
 }
 
 /// Whether a profile says, of the budget or of its owner, that the operator makes way for a drain.

@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use super::budget::{Budget, Design, Flaw};
+use itertools::Itertools;
+
+use super::budget::{Budget, Flaw};
 use super::controllers::Scale;
-use super::remedy::{ONE_AT_A_TIME, all_but_one, grow, narrow, risk, set_rule, sum, where_to_edit};
+use super::design::Design;
+use super::remedy::{ONE_AT_A_TIME, all_but_one, grow, narrow, operators_step, risk, set_rule, sum, where_to_edit};
 use super::size::Size;
 use super::{SIZING, exhausted, overlap};
-use crate::checks::advice::some_of;
+use crate::advice::{Advice, Step, kubectl, some_of};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::kinds::pdb::Rule;
 use crate::model::{CheckId, ObjectRef, Reason, Requirement, Severity, Test, Time};
@@ -28,7 +31,8 @@ pub const CHECK: Check = Check {
     wait: Duration::from_mins(15),
     transient: false,
     needs: SIZING,
-    uses: &[],
+    uses: &[Builtin::Hpa],
+    consults: super::SURVEYED,
     on_files: OnFiles::Spec,
     runbook: Runbook {
         meaning: "The eviction API would refuse this budget's ready pods even with every one of them healthy. Waiting \
@@ -47,11 +51,13 @@ pub const CHECK: Check = Check {
     evaluate,
 };
 
+const HEADLINE: &str = "can never allow an eviction";
+
 fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for budget in context.pdb().budgets.iter().filter(|budget| budget.design.is_judged()) {
         let Some(flaw) = budget.flaw else { continue };
         let mut finding =
-            CHECK.finding(reason(budget, flaw), budget.object).caused_by(Cause::Budget).not_before(since(budget, flaw));
+            CHECK.finding(reason(budget, flaw), budget.object).about(Topic::Budget).not_before(since(budget, flaw));
         finding.transient = is_transient(budget, flaw);
         if flaw == Flaw::Overlap {
             let culprit = budget.culprit();
@@ -61,7 +67,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
             }
             finding = finding.rooted_at(culprit.reference());
         } else if let Some(owner) = budget.ailing_owner(context.state) {
-            finding = finding.rooted_at(owner).caused_by(Cause::Pods);
+            finding = finding.waits_for(owner, Topic::Pods);
         } else if budget.guards_only_daemons() {
             finding = finding.severity(Severity::Info);
         }
@@ -99,58 +105,53 @@ pub(super) fn is_transient(budget: &Budget<'_>, flaw: Flaw) -> bool {
 
 pub(super) fn advice(context: &Context<'_>, budget: &Budget<'_>, flaw: Flaw) -> Advice {
     let state = context.state;
-    let Advice { mut message, fix } = match flaw {
+    let mut advice = match flaw {
         Flaw::Overlap => return overlap::advice(state, context.pdb(), budget),
         Flaw::SyncFails => sync_fails(state, budget),
         Flaw::ExpectsNone => expects_none(state, budget),
         Flaw::TooStrict => too_strict(state, budget),
     };
     if budget.guards_only_daemons() {
-        message += " Drains leave DaemonSet and static pods in place, so only other evictions are refused.";
+        advice = advice.and("Drains leave DaemonSet and static pods in place, so only other evictions are refused.");
     }
     match budget.design {
-        Design::Withdrawn { owner, .. } if !owner.fix.is_empty() => Advice { message, fix: owner.fix.to_string() },
-        _ => Advice { message, fix: fix + &where_to_edit(state, budget.object) },
+        Design::Withdrawn { owner, .. } if !owner.fix.is_empty() => {
+            Advice { steps: vec![operators_step(&owner.fix, budget)], ..advice }
+        }
+        _ => advice.then(where_to_edit(state, budget.object)),
     }
 }
 
 fn too_strict(state: &State, budget: &Budget<'_>) -> Advice {
     let rule = budget.pdb.rule;
     let Some(size) = budget.size else {
-        return Advice {
-            message: format!("{rule} allows no eviction, however many pods are ready."),
-            fix: format!(
-                "Set {} instead. A drain then takes one pod at a time, which stops a workload that has only one.",
-                set_rule(state, budget, ONE_AT_A_TIME)
-            ),
-        };
+        let risk = "A drain then takes one pod at a time, which stops a workload that has only one.";
+        return Advice::new(HEADLINE, format!("{rule} allows no eviction, however many pods are ready."))
+            .then(set_rule("", state, budget, ONE_AT_A_TIME).risk(risk));
     };
-    let mut message = format!("No pod can be evicted, even with all of them ready: {}.", sum(rule, size));
+    let mut advice =
+        Advice::new(HEADLINE, format!("No pod can be evicted, even with all of them ready: {}.", sum(rule, size)));
     let is_part = rule.needs_scale() && size.healthy < size.scale;
     if is_part {
-        message += " The controller counts all replicas of their owner, of which the selector matches only some.";
+        advice =
+            advice.and("The controller counts all replicas of their owner, of which the selector matches only some.");
     }
-    let loosen = loosen(state, budget, size);
-    let fix = match rule.smallest_drainable().filter(|&smallest| smallest > size.healthy && !is_part) {
-        Some(smallest) => format!(
-            "{smallest} is the smallest drainable size: {}, which takes that much more capacity. Or set {loosen}",
-            grow(state, budget, size, smallest)
-        ),
-        None if size.healthy == 1 => format!("Run a second replica if it can have one, and set {loosen}"),
-        None => format!("Set {loosen}"),
-    };
-    Advice { message, fix }
+    match rule.smallest_drainable().filter(|&smallest| smallest > size.healthy && !is_part) {
+        Some(smallest) => advice
+            .then(grow(state, budget, size, smallest).risk("That takes that much more capacity."))
+            .then(loosen("Or", state, budget, size)),
+        None if size.healthy == 1 => {
+            advice.then(loosen("Run a second replica if it can have one, and", state, budget, size))
+        }
+        None => advice.then(loosen("", state, budget, size)),
+    }
 }
 
-/// The rules that let one pod go, and their risk. `maxUnavailable` comes first where it works, as it follows scaling.
-fn loosen(state: &State, budget: &Budget<'_>, size: Size) -> String {
-    let whole = all_but_one(size.healthy);
-    let rules = if budget.has_scalable_owners() && size.allowed(ONE_AT_A_TIME) > 0 {
-        format!("{} or {whole}", set_rule(state, budget, ONE_AT_A_TIME))
-    } else {
-        set_rule(state, budget, whole)
-    };
-    format!("{rules} instead. {}", risk(size.healthy))
+/// The rule that lets one pod go. `maxUnavailable` is the better one where it works, as it follows scaling.
+fn loosen(lead: &str, state: &State, budget: &Budget<'_>, size: Size) -> Step {
+    let follows_scaling = budget.has_scalable_owners() && size.allowed(ONE_AT_A_TIME) > 0;
+    let rule = if follows_scaling { ONE_AT_A_TIME } else { all_but_one(size.healthy) };
+    set_rule(lead, state, budget, rule).risk(risk(size.healthy))
 }
 
 fn expects_none(state: &State, budget: &Budget<'_>) -> Advice {
@@ -161,12 +162,18 @@ fn expects_none(state: &State, budget: &Budget<'_>) -> Advice {
              any. The controller expects 0 pods and allows no eviction."
         ),
     };
-    let fix = match budget.size {
-        Some(size) => format!("Set {}", loosen(state, budget, size)),
-        None => format!("Set {}. A drain then takes one pod at a time.", set_rule(state, budget, ONE_AT_A_TIME)),
+    let step = match budget.size {
+        Some(size) => loosen("", state, budget, size),
+        None => set_rule("", state, budget, ONE_AT_A_TIME).risk("A drain then takes one pod at a time."),
     };
     let is_ownerless = budget.controllers().any(|controller| controller.scale == Scale::Ownerless);
-    Advice { message, fix: if is_ownerless { fix + " Nothing recreates a pod that has no owner." } else { fix } }
+    let risk = step
+        .risk
+        .iter()
+        .map(String::as_str)
+        .chain(is_ownerless.then_some("Nothing recreates a pod that has no owner."))
+        .join(" ");
+    Advice::new(HEADLINE, message).then(step.risk(risk))
 }
 
 fn sync_fails(state: &State, budget: &Budget<'_>) -> Advice {
@@ -175,32 +182,30 @@ fn sync_fails(state: &State, budget: &Budget<'_>) -> Advice {
     let owners = some_of(failing().filter_map(|controller| controller.reference(&budget.object.namespace)));
     let owners = if owners.is_empty() { "one of them".into() } else { owners };
     let failure = budget.pdb.status.as_ref().and_then(|status| status.failure());
-    let message = format!(
+    let what = format!(
         "{} is worked out from the replicas of the pods' owners, and the controller cannot get them from {owners}, \
-         so it allows no eviction.{}",
+         so it allows no eviction.",
         budget.pdb.rule,
-        failure.map(|failure| format!(" It says: {}", failure.message)).unwrap_or_default()
     );
     let has_others = budget.controllers().any(|controller| matches!(controller.scale, Scale::Known(_)));
-    let fix = if has_others && failing().all(|controller| controller.is(Builtin::Job)) {
+    let step = if has_others && failing().all(|controller| controller.is(Builtin::Job)) {
         let no_jobs = Requirement { key: "job-name".into(), test: Test::DoesNotExist };
-        format!(
-            "Leave Job pods, which count even when finished, out of the selector with {no_jobs}{}. A drain may then \
-             interrupt a running Job.",
-            narrow(state, budget, std::slice::from_ref(&no_jobs))
-        )
+        Step::new(format!("Leave Job pods, which count even when finished, out of the selector with {no_jobs}."))
+            .run(narrow(state, budget, std::slice::from_ref(&no_jobs)))
+            .risk("A drain may then interrupt a running Job.")
     } else {
         let instead = "Use a whole number in minAvailable, which counts pods and asks no owner";
         match budget.selections().map(|selection| selection.wanted).fold(0, u32::saturating_add) {
-            pods if pods > 0 && failing().all(|controller| controller.has_pods) => format!(
-                "{instead}: set {}. {} The number does not follow scaling.",
-                set_rule(state, budget, all_but_one(pods)),
-                risk(pods)
-            ),
-            _ => format!("{instead}. The number does not follow scaling."),
+            pods if pods > 0 && failing().all(|controller| controller.has_pods) => {
+                set_rule(&format!("{instead}:"), state, budget, all_but_one(pods))
+                    .risk(format!("{} The number does not follow scaling.", risk(pods)))
+            }
+            _ => Step::new(format!("{instead}."))
+                .run(kubectl("edit", &budget.object.reference()))
+                .risk("The number does not follow scaling."),
         }
     };
-    Advice { message, fix }
+    Advice::new(HEADLINE, what).quote(budget.object, failure.map_or("", |failure| &failure.message)).then(step)
 }
 
 impl Budget<'_> {

@@ -4,9 +4,8 @@ use itertools::Itertools;
 
 use super::budget::Budget;
 use super::remedy::{narrow, where_to_edit};
-use super::survey::Survey;
-use crate::checks::advice::{counted, kubectl, some_of};
-use crate::finding::Advice;
+use super::survey::BudgetSurvey;
+use crate::advice::{Advice, Step, counted, kubectl, some_of};
 use crate::kinds::Object;
 use crate::model::{Requirement, Test, Time};
 use crate::state::State;
@@ -37,7 +36,7 @@ impl<'s> Budget<'s> {
     }
 }
 
-pub fn advice(state: &State, survey: &Survey<'_>, budget: &Budget<'_>) -> Advice {
+pub fn advice(state: &State, survey: &BudgetSurvey<'_>, budget: &Budget<'_>) -> Advice {
     let pods = budget.shared_selections().map(|selection| selection.wanted).fold(0, u32::saturating_add);
     let message = format!(
         "{} and {} select the same {}. The API refuses to evict a pod that has more than one budget, whatever \
@@ -46,7 +45,10 @@ pub fn advice(state: &State, survey: &Survey<'_>, budget: &Budget<'_>) -> Advice
         rival_names(budget),
         counted(pods, "pod"),
     );
-    Advice { message, fix: fix(state, survey.find(budget.culprit()).unwrap_or(budget)) }
+    let culprit = survey.find(budget.culprit()).unwrap_or(budget);
+    Advice::new("can never allow an eviction: another budget has the same pods", message)
+        .then(step(state, culprit))
+        .then(where_to_edit(state, culprit.object))
 }
 
 fn rival_names(budget: &Budget<'_>) -> String {
@@ -56,27 +58,22 @@ fn rival_names(budget: &Budget<'_>) -> String {
     some_of(budget.rivals().map(|index| &budget.namespace.budgets[index].0.name))
 }
 
-fn fix(state: &State, culprit: &Budget<'_>) -> String {
-    let (object, rivals) = (culprit.object, rival_names(culprit));
-    let (name, place) = (&object.name, where_to_edit(state, object));
+fn step(state: &State, culprit: &Budget<'_>) -> Step {
+    let (object, rivals, rule) = (culprit.object, rival_names(culprit), culprit.pdb.rule);
+    let name = &object.name;
     if culprit.selections().all(|selection| selection.is_shared() || selection.wanted == 0) {
         let is_deletable = object.is_stored() && object.controller().is_none();
-        let command = is_deletable.then(|| format!(" (`{}`)", kubectl("delete", &object.reference())));
-        return format!(
-            "Keep one budget for these pods. Every pod of {name} is also under {rivals}, so {name} can go{}. Its \
-             rule, {}, goes with it: carry that over first if it is the one that you want.{place}",
-            command.unwrap_or_default(),
-            culprit.pdb.rule,
-        );
+        let text =
+            format!("Keep one budget for these pods. Every pod of {name} is also under {rivals}, so {name} can go.");
+        return Step::new(text)
+            .run(is_deletable.then(|| kubectl("delete", &object.reference())))
+            .risk(format!("Its rule, {rule}, goes with it: carry that over first if it is the one that you want."));
     }
-    let narrowed = exclusions(culprit)
-        .map(|exclusions| format!(" with {}{}", exclusions.iter().format(","), narrow(state, culprit, &exclusions)));
-    format!(
-        "Narrow the selector of {name}{}, so that it leaves out the pods of {rivals}. Those pods then lose its rule, \
-         {}, and keep their own.{place}",
-        narrowed.unwrap_or_default(),
-        culprit.pdb.rule,
-    )
+    let exclusions = exclusions(culprit);
+    let with = exclusions.as_ref().map(|added| format!(" with {}", added.iter().format(","))).unwrap_or_default();
+    Step::new(format!("Narrow the selector of {name}{with}, so that it leaves out the pods of {rivals}."))
+        .run(exclusions.map(|added| narrow(state, culprit, &added)))
+        .risk(format!("Those pods then lose its rule, {rule}, and keep their own."))
 }
 
 /// For each rival, the negation of a label that it selects by and that none of the budget's own pods has.

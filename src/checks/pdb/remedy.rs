@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::budget::Budget;
 use super::size::Size;
-use crate::checks::advice::{arguments, counted, edit_the_owner, quoted};
+use crate::advice::{Step, counted, kubectl, patch};
 use crate::kinds::Object;
 use crate::kinds::pdb::{Amount, Rule};
-use crate::model::{Requirement, Test};
+use crate::model::{ObjectRef, Requirement, Test};
 use crate::state::State;
 
 /// `minAvailable: 80% of 4 rounds up to 4`, and what that leaves.
@@ -21,7 +21,13 @@ pub fn sum(rule: Rule, size: Size) -> String {
             let gives = if is_whole { "is" } else { "rounds up to" };
             format!("{rule} of {} {gives} {desired}, and it has {has}", size.scale)
         }
-        Rule::MaxUnavailable(_) => format!("{rule} of {} leaves {desired} to stay ready, and it has {has}", size.scale),
+        Rule::MaxUnavailable(amount) if amount.of(size.scale) == 0 && size.healthy == 1 => {
+            format!("{rule} does not let its only pod go")
+        }
+        Rule::MaxUnavailable(amount) if amount.of(size.scale) == 0 => format!("{rule} lets none of its {has} go"),
+        Rule::MaxUnavailable(_) => {
+            format!("{rule} needs {desired} of {} to stay ready, and it selects only {has}", size.scale)
+        }
         _ => format!("{rule} needs {desired} to stay ready, and it has {has}"),
     }
 }
@@ -41,8 +47,8 @@ pub fn risk(pods: u32) -> String {
     }
 }
 
-/// How to give the budget another rule, as a clause to follow "Set".
-pub fn set_rule(state: &State, budget: &Budget<'_>, rule: Rule) -> String {
+/// The step that gives the budget another rule. `lead` is what comes before "set", such as `Or`.
+pub fn set_rule(lead: &str, state: &State, budget: &Budget<'_>, rule: Rule) -> Step {
     let value = |amount| match amount {
         Amount::Pods(pods) => json!(pods),
         Amount::Percent(_) => json!(amount.to_string()),
@@ -52,10 +58,11 @@ pub fn set_rule(state: &State, budget: &Budget<'_>, rule: Rule) -> String {
         Rule::MaxUnavailable(amount) => (Value::Null, value(amount)),
         Rule::Neither => (Value::Null, Value::Null),
     };
-    format!("{rule}{}", patch(state, budget.object, &json!({ "minAvailable": least, "maxUnavailable": most })))
+    let text = if lead.is_empty() { format!("Set {rule}.") } else { format!("{lead} set {rule}.") };
+    Step::new(text).run(change(state, budget.object, &json!({ "minAvailable": least, "maxUnavailable": most })))
 }
 
-/// The command that adds these requirements to the budget's selector, as [`patch`] gives it.
+/// The command that adds these requirements to the budget's selector, as [`change`] gives it.
 pub fn narrow(state: &State, budget: &Budget<'_>, added: &[Requirement]) -> String {
     let expression = |Requirement { key, test }: &Requirement| match test {
         Test::In(values) => json!({ "key": key, "operator": "In", "values": values }),
@@ -66,25 +73,24 @@ pub fn narrow(state: &State, budget: &Budget<'_>, added: &[Requirement]) -> Stri
     // A merge patch replaces the list, and a row does not say which requirements stood in it, so all are restated.
     let kept = budget.pdb.selector.iter().flat_map(|selector| &selector.0);
     let expressions: Value = kept.chain(added).map(expression).collect();
-    patch(state, budget.object, &json!({ "selector": { "matchExpressions": expressions } }))
+    change(state, budget.object, &json!({ "selector": { "matchExpressions": expressions } }))
 }
 
-/// The command that patches a spec, in brackets. Empty for a manifest, and where an owner would undo it.
-pub fn patch(state: &State, object: &Object, spec: &Value) -> String {
-    if !object.is_stored() || state.top_controller(object).is_some() {
-        return String::new();
+/// The command that patches a spec. For a manifest, and where an owner would undo that, the fields as a snippet.
+pub fn change(state: &State, object: &Object, spec: &Value) -> String {
+    if object.is_stored() && state.top_controller(object).is_none() {
+        return patch(&object.reference(), spec);
     }
-    let body = json!({ "spec": spec }).to_string();
-    // Single quotes keep JSON readable, and label keys and values cannot hold one.
-    let body = if body.contains('\'') { quoted(&body) } else { format!("'{body}'") };
-    format!(" (`kubectl patch {} --type=merge -p {body}`)", arguments(&object.reference()))
+    let fields = spec.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+    fields.map(|(key, value)| format!("{key}: {value}")).join("\n")
 }
 
-/// How to reach `pods` from `size`, as a clause: through the autoscaler, if the budget's one workload has one.
-pub fn grow(state: &State, budget: &Budget<'_>, size: Size, pods: u32) -> String {
+/// How to reach `pods` from `size`: through the autoscaler, if the budget's one workload has one.
+pub fn grow(state: &State, budget: &Budget<'_>, size: Size, pods: u32) -> Step {
+    let smallest = format!("{pods} is the smallest drainable size");
     let workload = budget.controllers().exactly_one().ok().filter(|only| only.wants.is_some() && size.is_exact);
     let Some((controller, workload)) = workload.and_then(|only| Some((only, only.object?))) else {
-        return format!("run at least {pods} pods under it");
+        return Step::new(format!("{smallest}: run at least {pods} pods under it."));
     };
     let (object, field, spec) = match controller.autoscaler {
         Some((autoscaler, _)) => {
@@ -93,16 +99,27 @@ pub fn grow(state: &State, budget: &Budget<'_>, size: Size, pods: u32) -> String
         }
         None => (workload, "replicas", json!({ "replicas": pods })),
     };
-    let command = if object.kind.builtin().is_some() { patch(state, object, &spec) } else { String::new() };
+    let command = object.kind.builtin().map(|_| change(state, object, &spec));
     let place = state.top_controller(object).unwrap_or_else(|| object.reference());
-    format!("raise the {field} of {place} to {pods}{command}")
+    Step::new(format!("{smallest}: raise the {field} of {place} to {pods}.")).run(command)
 }
 
-/// Where an edit to the budget lasts, as a sentence with a space before it.
-pub fn where_to_edit(state: &State, budget: &Object) -> String {
+/// Where an edit to the budget lasts.
+pub fn where_to_edit(state: &State, budget: &Object) -> Option<Step> {
     if budget.controller().is_none() && budget.is_stored() {
-        " Change its chart or manifest too, or the next deploy undoes that.".into()
+        Some(Step::new("Change its chart or manifest too, or the next deploy undoes that."))
     } else {
-        edit_the_owner(state, budget)
+        Step::edit_the_owner(state, budget)
     }
+}
+
+/// A profile's own advice, with the command that shows what the operator says.
+pub fn operators_step(text: &str, budget: &Budget<'_>) -> Step {
+    let object = budget.object;
+    let owner = object.controller().map(|owner| ObjectRef {
+        kind: owner.kind.clone(),
+        name: owner.name.clone(),
+        ..object.reference()
+    });
+    Step::new(text).run(kubectl("describe", &owner.unwrap_or_else(|| object.reference())))
 }

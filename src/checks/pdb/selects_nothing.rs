@@ -5,13 +5,11 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::budget::Budget;
-use crate::checks::advice::edit_the_owner;
+use crate::advice::{Advice, Step, kubectl, quoted};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::Advice;
 use crate::kinds::{Builtin, Object};
 use crate::model::facts::Fact;
 use crate::model::{CheckId, Labels, Reason, Selector, Severity};
-use crate::state::State;
 
 pub const CHECK: Check = Check {
     id: CheckId::PdbSelectsNothing,
@@ -30,6 +28,7 @@ pub const CHECK: Check = Check {
         Builtin::Job,
     ],
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Complete,
     runbook: Runbook {
         meaning: "Nothing in the budget's namespace matches its selector, not even the template of a workload that is \
@@ -56,26 +55,30 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         if !may_be_empty && budget.object.deletion().is_none() {
             // An empty budget allows nothing, so it has been refusing for at least as long as it has been empty.
             let finding = CHECK.finding(Reason::NoMatch, budget.object).not_before(budget.refusing_since());
-            findings.add(finding, || advice(context.state, budget));
+            findings.add(finding, || advice(budget).then(Step::edit_the_owner(context.state, budget.object)));
         }
     }
 }
 
-fn advice(state: &State, budget: &Budget<'_>) -> Advice {
-    let overlap = "Check first that no other budget covers those pods, since two would refuse every eviction.";
-    let owner = edit_the_owner(state, budget.object);
+fn advice(budget: &Budget<'_>) -> Advice {
+    const HEADLINE: &str = "selects no pod";
+    let reference = budget.object.reference();
+    let select = |text: &str| {
+        Step::new(text)
+            .run(kubectl("edit", &reference))
+            .risk("Check first that no other budget covers those pods, since two would refuse every eviction.")
+    };
     let Some(selector) = &budget.pdb.selector else {
-        return Advice {
-            message: "It has no selector, or an empty one in policy/v1beta1, and so matches no pod.".into(),
-            fix: format!("Give it the labels of the pods that it should protect. {overlap}{owner}"),
-        };
+        return Advice::new(HEADLINE, "It has no selector, or an empty one in policy/v1beta1, and so matches no pod.")
+            .then(select("Give it the labels of the pods that it should protect."));
     };
     let shown = if selector.0.is_empty() { "Its empty selector".into() } else { format!("The selector {selector}") };
     let message = format!("{shown} matches no pod and no pod template in the namespace.");
     let Some((workload, labels)) = nearest(budget, selector) else {
-        let fix = "Check that it is in the namespace of its workload. If that workload is gone for good, the budget \
-            protects nothing and can go too.";
-        return Advice { message, fix: format!("{fix}{owner}") };
+        let text = "Check that it is in the namespace of its workload. If that workload is gone for good, the budget \
+                    protects nothing and can go too.";
+        return Advice::new(HEADLINE, message)
+            .then(Step::new(text).run(format!("kubectl get pods --show-labels -n {}", quoted(&reference.namespace))));
     };
     let unmet = selector.0.iter().filter(|requirement| !requirement.matches(labels));
     let differences = unmet.map(|requirement| match labels.get(&requirement.key) {
@@ -83,10 +86,8 @@ fn advice(state: &State, budget: &Budget<'_>) -> Advice {
         None => format!("lack {}", requirement.key),
     });
     let workload = workload.reference();
-    Advice {
-        message: format!("{message} The nearest is {workload}, whose pods {}.", differences.format(" and ")),
-        fix: format!("If it is meant for {workload}, select by the labels that those pods have. {overlap}{owner}"),
-    }
+    Advice::new(HEADLINE, format!("{message} The nearest is {workload}, whose pods {}.", differences.format(" and ")))
+        .then(select(&format!("If it is meant for {workload}, select by the labels that those pods have.")))
 }
 
 /// The workload of the budget's name, or else the one that meets the most requirements.

@@ -46,7 +46,7 @@ impl Share {
 }
 
 impl Size {
-    /// `status` stands in for owners that are out of sight. `None` if nothing does.
+    /// `status` stands in for owners that are not known. `None` if nothing does.
     pub fn of<'a>(
         shares: impl Iterator<Item = (Share, &'a Controller<'a>)>,
         rule: Rule,

@@ -1,66 +1,39 @@
-//! Joins budgets, pods and owners, once in an evaluation and one namespace at a time.
+//! Every budget with its pods, worked out once in an evaluation and one namespace at a time.
 
 use std::cell::OnceCell;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use itertools::Itertools;
+use foldhash::HashSet;
 
-use super::budget::{Budget, Design, Eviction, count, is_guarded, is_serving};
-use super::controllers::{Controllers, is_drained, is_healthy};
-use super::drains;
-use super::groups::{Group, Groups};
-use super::size::Share;
+use super::budget::{Budget, Eviction};
+use super::pods::{is_drained, is_guarded};
+use super::selection::NamespaceBudgets;
 use crate::checks::Context;
-use crate::kinds::pdb::Pdb;
+use crate::kinds::node::Drainer;
 use crate::kinds::{Builtin, Object};
-use crate::model::{Labels, Text, Time};
+use crate::model::Text;
 
-pub struct Survey<'s> {
-    /// In the order of namespace and name. Only where pods are in sight too.
+pub struct BudgetSurvey<'s> {
+    /// In the order of namespace and name. Only where pods are live too.
     pub budgets: Vec<Budget<'s>>,
-    only_cordoned: OnceCell<foldhash::HashSet<&'s Text>>,
+    only_cordoned: OnceCell<HashSet<&'s Text>>,
 }
 
-pub struct Namespace<'s> {
-    pub budgets: Vec<(&'s Object, &'s Pdb)>,
-    pub controllers: Controllers<'s>,
-    pub selections: Vec<Selection<'s>>,
-    /// For each budget, indexes into `selections`.
-    selected: Vec<Vec<usize>>,
-}
-
-/// A group of pods with the budgets that select it. Its sums spare each of them a pass over the pods.
-pub struct Selection<'s> {
-    pub group: Group<'s>,
-    /// Indexes into the namespace's budgets. The first is the likeliest to be at fault for an overlap.
-    pub budgets: Vec<usize>,
-    pub shares: Vec<Share>,
-    pub healthy: u32,
-    pub guarded: u32,
-    /// Those that are both.
-    pub serving: u32,
-    /// Its active pods, and the replicas of its workloads that have no pod yet.
-    pub wanted: u32,
-    /// When the oldest of its active pods and workloads was made.
-    pub oldest: Option<Time>,
-}
-
-impl<'s> Survey<'s> {
+impl<'s> BudgetSurvey<'s> {
     pub(in crate::checks) fn new(context: &Context<'s>) -> Self {
         let state = context.state;
-        let in_sight = |name: &&Text| state.is_partial() || state.sees(Builtin::Pod.kind(), name);
+        let has_pods = |name: &&Text| state.is_partial() || state.sees(Builtin::Pod.kind(), name);
         let mut budgets = Vec::with_capacity(state.count(Builtin::Pdb.kind()));
-        for name in state.namespaces_of(Builtin::Pdb.kind()).filter(in_sight) {
-            let namespace = Rc::new(Namespace::new(context, name));
+        for name in state.namespaces_of(Builtin::Pdb.kind()).filter(has_pods) {
+            let namespace = Rc::new(NamespaceBudgets::new(context, name));
             budgets.extend((0..namespace.budgets.len()).map(|index| Budget::new(state, namespace.clone(), index)));
         }
         Self { budgets, only_cordoned: OnceCell::new() }
     }
 
     pub(super) fn is_only_cordoned(&self, context: &Context<'s>, node: &Object) -> bool {
-        self.only_cordoned.get_or_init(|| drains::only_cordoned(context)).contains(&node.name)
+        self.only_cordoned.get_or_init(|| only_cordoned(context)).contains(&node.name)
     }
 
     pub(super) fn find(&self, object: &Object) -> Option<&Budget<'s>> {
@@ -79,12 +52,6 @@ impl<'s> Survey<'s> {
         let overlaps = |budget: &Budget<'s>| budget.selections().any(|selection| selection.budgets.len() > 1);
         let suspects = self.budgets.iter().filter(move |budget| budget.is_spent() || overlaps(budget));
         suspects.flat_map(Budget::led_pods).filter(Guarded::is_refused)
-    }
-
-    /// For each node whose drain would be refused, one of the budgets that refuse.
-    pub fn holder_by_node(&self) -> foldhash::HashMap<&'s Text, &'s Object> {
-        let held = self.refused_pods().filter(|guarded| is_drained(guarded.pod));
-        held.filter_map(|guarded| Some((guarded.node()?, guarded.budget.object))).collect()
     }
 
     /// How many pods on each node could not be evicted now, each tried alone.
@@ -123,91 +90,17 @@ impl<'s> Guarded<'_, 's> {
     }
 }
 
-impl<'s> Namespace<'s> {
-    fn new(context: &Context<'s>, name: &str) -> Self {
-        let all = |kind: Builtin| context.state.all_in(kind.kind(), name);
-        let budgets: Vec<_> = all(Builtin::Pdb).filter_map(|object| Some((object, object.pdb()?))).collect();
-        let workloads = all(Builtin::Deployment).len() + all(Builtin::StatefulSet).len();
-        let selectors = budgets.iter().filter_map(|(_, pdb)| pdb.selector.as_ref());
-        let (mut groups, mut controllers) =
-            (Groups::for_selectors(selectors, workloads), Controllers::with_room(workloads));
-        // The pods of one template stand together, by their names.
-        for siblings in all(Builtin::Pod).collect_vec().chunk_by(|a, b| a.owners == b.owners && a.labels == b.labels) {
-            controllers.count(context, siblings);
-            groups.of(&siblings[0].labels).pods.extend(siblings);
-        }
-        Builtin::WORKLOADS.into_iter().chain([Builtin::Job]).flat_map(all).for_each(|object| {
-            if let Some(labels) = template(object) {
-                groups.of(labels).templates.push(object);
-            }
-        });
-        let matching = |pdb: &'s Pdb| pdb.selector.as_ref().map(|selector| groups.matching(selector));
-        let selected: Vec<Vec<usize>> = budgets.iter().map(|(_, pdb)| matching(pdb).unwrap_or_default()).collect();
-
-        let mut selecting = vec![Vec::new(); groups.all.len()];
-        for index in by_blame(context, &budgets, &selected) {
-            selected[index].iter().for_each(|&group| selecting[group].push(index));
-        }
-        let selections = groups.all.into_iter().zip(selecting);
-        let selections = selections.map(|(group, budgets)| Selection::new(context, group, budgets, &mut controllers));
-        Self { selections: selections.collect(), budgets, controllers: controllers.finished(), selected }
-    }
-
-    pub fn selected_by(&self, budget: usize) -> impl Iterator<Item = &Selection<'s>> {
-        self.selected[budget].iter().map(|&index| &self.selections[index])
-    }
-}
-
-/// Of budgets that overlap, the one to change is a user's before an operator's, then the widest, then the newest.
-fn by_blame(context: &Context<'_>, budgets: &[(&Object, &Pdb)], selected: &[Vec<usize>]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..budgets.len()).collect();
-    order.sort_by_cached_key(|&index| {
-        let object = budgets[index].0;
-        let is_ordinary = matches!(Design::of(context.state, object), Design::Ordinary);
-        Reverse((is_ordinary, object.controller().is_none(), selected[index].len(), object.created, index))
-    });
-    order
-}
-
-/// The labels of the pods that it makes. A Deployment speaks for its ReplicaSets, whose old ones will make none.
-fn template(object: &Object) -> Option<&Labels> {
-    let is_revision = object.controller().is_some_and(|owner| owner.kind.is(Builtin::Deployment));
-    let workload = object.workload().filter(|_| !is_revision);
-    workload.map(|workload| &workload.template).or_else(|| Some(&object.job()?.template))
-}
-
-impl<'s> Selection<'s> {
-    fn new(context: &Context<'s>, group: Group<'s>, budgets: Vec<usize>, controllers: &mut Controllers<'s>) -> Self {
-        let mut selection =
-            Self { group, budgets, shares: Vec::new(), healthy: 0, guarded: 0, serving: 0, wanted: 0, oldest: None };
-        if selection.budgets.is_empty() {
-            selection.group.pods = Vec::new();
-            return selection;
-        }
-        let Group { pods, templates, .. } = &selection.group;
-        // A workload that has pods is known by them, since they may have gained labels. A Job may never run again.
-        let workloads = templates.iter().filter(|object| object.workload().is_some() && object.deletion().is_none());
-        let mut podless: Vec<usize> = workloads.map(|workload| controllers.of_workload(context, workload)).collect();
-        podless.retain(|&index| !controllers[index].has_pods && controllers[index].wants != Some(0));
-
-        let of_pods = pods.chunk_by(|a, b| a.owners == b.owners).map(|siblings| Share {
-            controller: controllers.of_pod(siblings[0]),
-            active: count(siblings.iter().filter(|pod| pod.is_active())),
-            terminating: count(siblings.iter().filter(|pod| pod.deletion().is_some())),
-        });
-        let of_templates = podless.iter().map(|&controller| Share { controller, active: 0, terminating: 0 });
-        selection.shares = Share::merged(of_pods.chain(of_templates));
-        selection.healthy = count(pods.iter().filter(|pod| is_healthy(pod)));
-        selection.guarded = count(pods.iter().filter(|pod| is_guarded(pod)));
-        selection.serving = count(pods.iter().filter(|pod| is_serving(pod)));
-        let promised = podless.iter().map(|&index| controllers[index].wants.unwrap_or(1));
-        selection.wanted = promised.fold(count(pods.iter().filter(|pod| pod.is_active())), u32::saturating_add);
-        selection.oldest = pods.iter().filter(|pod| pod.is_active()).chain(templates).filter_map(|o| o.created).min();
-        selection
-    }
-
-    /// Whether two budgets claim a pod that runs or is to run.
-    pub fn is_shared(&self) -> bool {
-        self.budgets.len() > 1 && self.wanted > 0
-    }
+/// The cordoned nodes that still run a pod from before the cordon which a drain would evict, at once or in its turn.
+fn only_cordoned<'s>(context: &Context<'s>) -> HashSet<&'s Text> {
+    let state = context.state;
+    let is_cordoned = |node: &&Object| node.node().and_then(|node| node.drain).is_some_and(|d| d.by == Drainer::Cordon);
+    let cordoned: HashSet<&Text> = state.all(Builtin::Node.kind()).filter(is_cordoned).map(|node| &node.name).collect();
+    let on_cordoned = |pod: &'s Object| cordoned.get(&pod.pod()?.node).copied();
+    let stays = |guarded: &Guarded<'_, 's>| guarded.budget.flaw.is_some() || !guarded.budget.design.is_judged();
+    let refused = context.pdb().refused_pods().filter(stays).map(|guarded| guarded.pod);
+    let refused = refused.filter(|pod| on_cordoned(pod).is_some());
+    let refused: HashSet<*const Object> = refused.map(std::ptr::from_ref).collect();
+    let is_free = |pod: &Object| pod.is_active() && is_drained(pod) && !refused.contains(&std::ptr::from_ref(pod));
+    let shows = |pod: &'s Object| on_cordoned(pod).filter(|_| is_free(pod) && state.history.pdb.predates_drain(pod));
+    state.all(Builtin::Pod.kind()).filter_map(shows).collect()
 }

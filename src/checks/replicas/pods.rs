@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::obstacle::Obstacle;
+use crate::advice::{Advice, Step, kubectl};
+use crate::causes::{self, Obstacle};
 use crate::checks::Context;
 use crate::kinds::pod::Pod;
 use crate::kinds::{Builtin, Object};
@@ -56,18 +57,23 @@ impl<'s> Pods<'s> {
 
     /// The one to name, with the date of the oldest. One that has outlasted `wait` goes before any that may yet pass.
     pub fn main_obstacle(&self, wait: Duration, context: &Context<'s>) -> Option<Obstacle<'s>> {
-        let refusals = self.workloads.iter().filter_map(|workload| Obstacle::refusing(workload));
-        let staying = self.iter().filter(|(object, _)| object.deletion().is_none());
-        let mut obstacles: Vec<_> = refusals.chain(staying.filter_map(|(o, _)| Obstacle::of_pod(o, context))).collect();
+        let refusals = self.workloads.iter().filter_map(|workload| causes::of(workload, context));
+        let staying = self.iter().filter(|(object, pod)| !pod.ready && object.deletion().is_none());
+        let mut obstacles: Vec<_> = refusals.chain(staying.filter_map(|(o, _)| causes::of(o, context))).collect();
 
-        let leaving = self.iter().filter(|(object, _)| object.deletion().is_some());
-        let lost = leaving.filter_map(|(object, _)| Obstacle::on_lost_node(object, context)).min_by_key(|o| o.since);
+        let leaving =
+            self.iter().filter(|(object, pod)| object.deletion().is_some() && context.lost_node(&pod.node).is_some());
+        let lost = leaving.filter_map(|(object, _)| causes::of(object, context)).min_by_key(|o| o.since);
         // A pod that was evicted from a lost node is the cause if its replacement cannot be made, or has no room.
         if let Some(lost) = lost
             && obstacles.iter().all(|obstacle| obstacle.reason == Reason::Unschedulable)
         {
             let since = obstacles.iter().filter_map(|obstacle| obstacle.since).min().max(lost.since);
             obstacles = vec![lost.dated(since)];
+        }
+        // What waits on purpose neither names nor dates a fault beside it.
+        if obstacles.iter().any(|obstacle| !obstacle.is_deliberate) {
+            obstacles.retain(|obstacle| !obstacle.is_deliberate);
         }
         let since = obstacles.iter().filter_map(|obstacle| obstacle.since).min();
         let is_young = |obstacle: &Obstacle<'_>| obstacle.since.is_some_and(|since| context.now.since(since) < wait);
@@ -86,4 +92,26 @@ impl<'s> Pods<'s> {
     pub fn last_leaving(&self, now: Time) -> Option<Time> {
         self.last_due.map(|due| due.min(now))
     }
+}
+
+/// Stands in where only the counts are known.
+pub fn unexplained<'s>(reason: Reason, workload: &'s Object) -> Obstacle<'s> {
+    Obstacle::new(reason, workload, move |_| {
+        let (what, text) = if reason == Reason::NotCreated {
+            (
+                "The rest have not been created.",
+                "Read the events, where a quota or a webhook that refuses pods shows. If there are none, check that its \
+                 controller is running.",
+            )
+        } else {
+            ("The rest are not ready.", "Read the events and the failing probe or condition.")
+        };
+        Advice::new("", what).then(Step::new(text).run(kubectl("describe", &workload.reference())))
+    })
+}
+
+/// Sends the edit to the workload's owner, if the cause is in the pods' template.
+pub fn where_to_edit(obstacle: &Obstacle<'_>, workload: &Object, context: &Context<'_>) -> Option<Step> {
+    let is_in_template = obstacle.root.is_none() && obstacle.object.pod().is_some();
+    Step::edit_the_owner(context.state, workload).filter(|_| is_in_template)
 }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use super::subject::Subject;
-use crate::checks::advice::{counted, edit_the_owner, kubectl};
+use serde_json::{Value, json};
+
+use super::subject::Replicated;
+use crate::advice::{Advice, Step, counted, kubectl, patch};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::facts::{OperatorError, UnsafeSize};
-use crate::model::{CheckId, Reason, Severity};
+use crate::model::{CheckId, ObjectRef, Reason, Severity};
 
 pub const CHECK: Check = Check {
     id: CheckId::ReplicasIgnored,
@@ -23,6 +25,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &Builtin::WORKLOADS,
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
     runbook: Runbook {
         meaning: "The API server accepted a size, and the operator runs another. The resource may well report that it \
@@ -46,7 +49,7 @@ enum Why<'s> {
     Unexplained,
 }
 
-fn verdict<'s>(subject: &Subject<'s>) -> Option<(i32, Why<'s>)> {
+fn verdict<'s>(subject: &Replicated<'s>) -> Option<(i32, Why<'s>)> {
     let applied = subject.applied_instead()?;
     let limit = subject.component.and_then(|component| component.unsafe_size.as_ref());
     let why = limit.map(Why::Unsafe).or_else(|| subject.error().map(Why::Error));
@@ -54,7 +57,7 @@ fn verdict<'s>(subject: &Subject<'s>) -> Option<(i32, Why<'s>)> {
     Some((applied, why.or_else(|| (!subject.object.is_unobserved()).then_some(Why::Unexplained))?))
 }
 
-pub(super) fn holds(subject: &Subject<'_>) -> bool {
+pub(super) fn holds(subject: &Replicated<'_>) -> bool {
     verdict(subject).is_some()
 }
 
@@ -73,38 +76,53 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
                 blamed.filter(|_| reason == Reason::OperatorError).map_or(*subject, |(blamed, _)| *blamed).root();
             let since = subject.moved(context).max(subject.error().and_then(|error| error.since));
             let finding = subject.finding(&CHECK, reason).detail(detail).since(subject.dated(since, context));
-            findings
-                .add(finding.caused_by(Cause::Controller).rooted_at(root), || advice(subject, *applied, why, context));
+            findings.add(finding.about(Topic::Controller).rooted_at(root), || advice(subject, *applied, why, context));
         }
     }
 }
 
-fn advice<'s>(subject: &Subject<'s>, applied: i32, why: &Why<'s>, context: &Context<'s>) -> Advice {
-    let desired = subject.counts.desired.unwrap_or(0);
-    let sizes = format!("The spec asks for {}, and the operator applies {applied}", counted(desired, "replica"));
-    let describe = kubectl("describe", &subject.object.reference());
-    let put_back = format!("set the size back to {applied}, so that the spec says what runs");
-    let (message, fix) = match why {
-        Why::Unsafe(UnsafeSize { safe, flag, risk }) if flag.is_empty() => {
-            (format!("{sizes}: it refuses that size as unsafe."), format!("Set the size to {safe}. {risk}"))
-        }
-        Why::Unsafe(UnsafeSize { safe, flag, risk }) => (
-            format!("{sizes}: it refuses that size as unsafe."),
-            format!("Set the size to {safe}. Or, to run {desired} anyway, set `{flag}: true`. {risk}"),
-        ),
-        Why::Error(error) => {
-            let said = if error.message.is_empty() { &error.reason } else { &error.message };
-            let fix = if error.fix.is_empty() {
-                format!("Resolve the operator's error (`{describe}`), or {put_back}.")
-            } else {
-                error.fix.to_string()
-            };
-            (format!("{sizes}. It reports: {said}"), fix)
-        }
-        Why::Unexplained => (
-            format!("{sizes}, with no reason given."),
-            format!("Look for a limit or an error in `{describe}` and in the operator's log, or {put_back}."),
-        ),
+fn advice<'s>(subject: &Replicated<'s>, applied: i32, why: &Why<'s>, context: &Context<'s>) -> Advice {
+    let (object, desired) = (subject.object, subject.counts.desired.unwrap_or(0));
+    let reference = object.reference();
+    let field = subject.component.map(|component| component.field.as_str()).filter(|field| !field.is_empty());
+    let size = field.map_or_else(|| "the size".to_owned(), str::to_owned);
+    let put_back = || {
+        let command = field.and_then(|field| set(&reference, field, applied.into()));
+        Step::new(format!("Or set {size} back to {applied}, so that the spec says what runs."))
+            .run(command.unwrap_or_else(|| kubectl("edit", &reference)))
     };
-    Advice { message, fix: fix + &edit_the_owner(context.state, subject.object) }
+    let look = |text: &str| Step::new(text).run(kubectl("describe", &reference));
+    let cause = match why {
+        Why::Unsafe(UnsafeSize { safe, flag, risk }) => {
+            let command = field.and_then(|field| set(&reference, field, applied.into()));
+            let accept =
+                Step::new(format!("Set {size} to {safe}.")).run(command.unwrap_or_else(|| kubectl("edit", &reference)));
+            let steps = if flag.is_empty() {
+                vec![accept.risk(risk.as_str())]
+            } else {
+                let lift = Step::new(format!("Or, to run {desired} anyway, set {flag}: true."));
+                vec![accept, lift.run(set(&reference, flag, true.into())).risk(risk.as_str())]
+            };
+            Advice::new("the operator refuses that size", "It refuses that size as unsafe.").then(steps)
+        }
+        Why::Error(error) => {
+            let resolve = look(if error.fix.is_empty() { "Resolve the operator's error." } else { &error.fix });
+            Advice::new("the operator reports an error", "")
+                .quote(object, if error.message.is_empty() { &error.reason } else { &error.message })
+                .then(resolve)
+                .then(error.fix.is_empty().then(put_back))
+        }
+        Why::Unexplained => Advice::new("", "It gives no reason.")
+            .then([look("Look for a limit or an error in its status, its events and the operator's log."), put_back()]),
+    };
+    let what = format!("The spec asks for {}, and the operator applies {applied}.", counted(desired, "replica"));
+    Advice::new(format!("asks for {desired} and gets {applied}"), what)
+        .because(cause)
+        .then(Step::edit_the_owner(context.state, object))
+}
+
+/// The command that sets a field of the spec, given as `spec.proxy.size`.
+fn set(object: &ObjectRef, field: &str, value: Value) -> Option<String> {
+    let spec = field.strip_prefix("spec.")?.rsplit('.').fold(value, |inner, key| json!({ key: inner }));
+    Some(patch(object, &spec))
 }

@@ -2,25 +2,28 @@
 
 use std::time::Duration;
 
+use super::WORKLOADS_AND_PODS;
+use super::pods::where_to_edit;
 use super::revisions::{abandoned_advice, abandoned_pod};
 use super::shortage::Shortage;
-use super::subject::Subject;
-use super::{WORKLOADS_AND_PODS, obstacle};
-use crate::checks::advice::{counted, edit_the_owner};
+use super::subject::Replicated;
+use crate::advice::{Advice, counted};
+use crate::causes;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::Builtin;
-use crate::model::{CheckId, Reason, Severity};
+use crate::model::{CheckId, Severity};
 
 pub const CHECK: Check = Check {
     id: CheckId::ReplicasShort,
     summary: "Fewer replicas are ready than desired.",
-    reasons: &obstacle::REASONS,
+    reasons: causes::REASONS,
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
     transient: true,
     needs: WORKLOADS_AND_PODS,
     uses: &[Builtin::Node],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
     runbook: Runbook {
         meaning: "A workload, a custom resource or one of its components has fewer ready replicas than it asks for, \
@@ -46,30 +49,35 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for shortage in &survey.shortages.all {
         let subject = &survey.subjects[shortage.subject];
         let finding = (subject.finding(&CHECK, shortage.obstacle.reason))
-            .detail(shortage.obstacle.detail)
-            .severity(if shortage.is_outage { Severity::Critical } else { CHECK.severity })
+            .detail(&shortage.obstacle.detail)
+            .severity(severity(shortage))
             .since(shortage.since(context.now))
-            .caused_by(Cause::Pods)
-            .rooted_at(shortage.root.clone());
+            .about(Topic::Pods)
+            .waits_for(shortage.root.0.clone(), shortage.root.1);
         findings.add(finding, || advice(subject, shortage, context));
     }
 }
 
-fn advice<'s>(subject: &Subject<'s>, shortage: &Shortage<'s>, context: &Context<'s>) -> Advice {
-    let (counts, obstacle) = (subject.counts, &shortage.obstacle);
-    let (serving, desired) = (counts.serving().unwrap_or(0), counted(counts.desired.unwrap_or(0), "replica"));
-    let state = if counts.ready.is_some() { "ready" } else { "present" };
-    let error = subject.error().map(|error| format!(" Its operator reports: {}", error.message));
-    let mut fix = obstacle.fix(subject.object);
-    let mut cause = obstacle.describe();
-    // Mending the template again would not help: the pod's is no longer wanted.
-    if let Some(pod) = abandoned_pod(subject.object, context) {
-        Advice { message: cause, fix } = abandoned_advice(pod);
-    } else if matches!(
-        obstacle.reason,
-        Reason::Unschedulable | Reason::ImagePull | Reason::CrashLoop | Reason::NotReady
-    ) {
-        fix += &edit_the_owner(context.state, subject.object);
+/// A wait that somebody intends is no fault, unless it leaves nothing ready.
+fn severity(shortage: &Shortage<'_>) -> Severity {
+    match (shortage.is_outage, shortage.obstacle.is_deliberate) {
+        (true, _) => Severity::Critical,
+        (false, true) => Severity::Info,
+        (false, false) => CHECK.severity,
     }
-    Advice { message: format!("{serving} of {desired} {state}. {cause}{}", error.unwrap_or_default()), fix }
+}
+
+fn advice<'s>(subject: &Replicated<'s>, shortage: &Shortage<'s>, context: &Context<'s>) -> Advice {
+    let (counts, obstacle) = (subject.counts, &shortage.obstacle);
+    let (serving, desired) = (counts.serving().unwrap_or(0), counts.desired.unwrap_or(0));
+    let state = if counts.ready.is_some() { "ready" } else { "present" };
+    // Mending the template again would not help a pod whose template is no longer wanted.
+    let cause = match abandoned_pod(subject.object, context) {
+        Some(pod) => abandoned_advice(pod),
+        None => obstacle.advice(context).then(where_to_edit(obstacle, subject.object, context)),
+    };
+    let what = format!("{serving} of {} {state}.", counted(desired, "replica"));
+    Advice::new(format!("has {serving} of {desired} {state}"), what)
+        .because(cause)
+        .quote(subject.object, subject.error().map_or("", |error| &error.message))
 }

@@ -1,9 +1,7 @@
 //! A StatefulSet's status looks the same after a revert as when all is well, so only its pods' labels tell.
 
-use super::obstacle::Obstacle;
+use crate::advice::{Advice, Step, kubectl};
 use crate::checks::Context;
-use crate::checks::advice::kubectl;
-use crate::finding::Advice;
 use crate::kinds::workload::Strategy;
 use crate::kinds::{Builtin, Object};
 use crate::model::Text;
@@ -30,22 +28,21 @@ pub fn overdue_pods<'s>(set: &'s Object, context: &Context<'s>) -> impl Iterator
 /// A broken pod of a revision that is neither the old one nor the wanted one. The controller waits for it for good.
 pub fn abandoned_pod<'s>(set: &'s Object, context: &Context<'s>) -> Option<&'s Object> {
     let before = &set.workload()?.status.as_ref()?.current_revision;
-    let is_broken = |pod: &Object| pod.pod().is_some_and(|pod| !pod.ready) && pod.deletion().is_none();
-    overdue_pods(set, context)
-        .find(|pod| revision(pod) != Some(before) && is_broken(pod) && Obstacle::on_lost_node(pod, context).is_none())
+    let is_broken = |pod: &Object| {
+        pod.pod().is_some_and(|pod| !pod.ready && context.lost_node(&pod.node).is_none()) && pod.deletion().is_none()
+    };
+    overdue_pods(set, context).find(|pod| revision(pod) != Some(before) && is_broken(pod))
 }
 
 pub fn abandoned_advice(pod: &Object) -> Advice {
-    Advice {
-        message: format!(
-            "Pod {} is not ready, and has a revision that was reverted or replaced. The StatefulSet waits for it to be \
-             ready before it replaces it.",
-            pod.name
-        ),
-        fix: format!(
-            "Run `{}`, and it returns with the wanted revision. Its volume claims are kept and its emptyDir volumes are \
-             lost. First check that the wanted version can read what this one wrote.",
-            kubectl("delete", &pod.reference())
-        ),
-    }
+    let what = format!(
+        "Pod {} is not ready, and has a revision that was reverted or replaced. The StatefulSet waits for it to be \
+         ready before it replaces it.",
+        pod.name
+    );
+    let step = Step::new("Delete the pod, and it returns with the wanted revision.").run(kubectl("delete", &pod.reference())).risk(
+        "Its volume claims are kept and its emptyDir volumes are lost. First check that the wanted version can read \
+         what this one wrote.",
+    );
+    Advice::new("a pod of an abandoned revision blocks it", what).then(step)
 }

@@ -3,38 +3,37 @@
 use std::time::Duration;
 
 use super::WORKLOADS_AND_PODS;
-use super::obstacle::{Obstacle, REASONS};
-use super::pods::Pods;
+use super::pods::{Pods, unexplained, where_to_edit};
 use super::revisions::{abandoned_advice, abandoned_pod, overdue_pods};
 use super::shortage::rolling_since;
-use super::subject::Subject;
-use crate::checks::advice::{counted, edit_the_owner, kubectl};
+use super::subject::Replicated;
+use crate::advice::{Advice, Step, counted, kubectl};
+use crate::causes::{self, Obstacle};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause, Finding};
+use crate::finding::{Finding, Root, Topic};
 use crate::kinds::Builtin;
 use crate::kinds::workload::{Strategy, Workload, WorkloadStatus};
 use crate::model::{CheckId, ObjectRef, Reason, Severity, Time};
 
+/// Its own two, after all that the causes give.
+const REASONS: [(Reason, &str); causes::REASONS.len() + 2] = {
+    let mut all = [(Reason::Paused, "The Deployment is paused with a change pending. This is `info`."); _];
+    all.split_at_mut(causes::REASONS.len()).0.copy_from_slice(causes::REASONS);
+    all[causes::REASONS.len() + 1] =
+        (Reason::AbandonedRevision, "A StatefulSet waits for a broken pod whose revision it no longer wants.");
+    all
+};
+
 pub const CHECK: Check = Check {
     id: CheckId::RolloutStalled,
     summary: "A change to a workload is not reaching its pods.",
-    reasons: &[
-        REASONS[0],
-        REASONS[1],
-        REASONS[2],
-        REASONS[3],
-        REASONS[4],
-        REASONS[5],
-        REASONS[6],
-        REASONS[7],
-        (Reason::Paused, "The Deployment is paused with a change pending. This is `info`."),
-        (Reason::AbandonedRevision, "A StatefulSet waits for a broken pod whose revision it no longer wants."),
-    ],
+    reasons: &REASONS,
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
     transient: true,
     needs: WORKLOADS_AND_PODS,
     uses: &[Builtin::Node],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
     runbook: Runbook {
         meaning: "Pods of a Deployment, StatefulSet or DaemonSet still have an old template, and no new pod has become \
@@ -68,7 +67,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
 }
 
 struct Rollout<'a, 's> {
-    subject: &'a Subject<'s>,
+    subject: &'a Replicated<'s>,
     workload: &'s Workload,
     status: &'s WorkloadStatus,
     context: &'a Context<'s>,
@@ -85,8 +84,8 @@ impl<'s> Rollout<'_, 's> {
     fn judge_stateful_set(&self, findings: &mut Findings) {
         let object = self.subject.object;
         if let Some(pod) = abandoned_pod(object, self.context) {
-            let finding = self.finding(Reason::AbandonedRevision).since(pod.unready_since());
-            findings.add(finding, || abandoned_advice(pod));
+            let finding = self.finding(Reason::AbandonedRevision, None).since(pod.unready_since());
+            findings.add(finding, || self.extent().because(abandoned_advice(pod)));
         } else if overdue_pods(object, self.context).next().is_some() {
             self.report(&Pods::under([object], self.context), findings);
         }
@@ -95,16 +94,16 @@ impl<'s> Rollout<'_, 's> {
     fn report(&self, pods: &Pods<'s>, findings: &mut Findings) {
         let (object, context) = (self.subject.object, self.context);
         let obstacle = pods.main_obstacle(CHECK.configured_wait(context.config), context);
-        let obstacle = obstacle.or_else(|| Obstacle::refusing(object)).unwrap_or_else(|| {
+        let obstacle = obstacle.or_else(|| causes::of(object, context)).unwrap_or_else(|| {
             let is_starting = self.status.updated > 0 && self.status.ready < self.status.current;
-            Obstacle::unexplained(if is_starting { Reason::NotReady } else { Reason::NotCreated })
+            unexplained(if is_starting { Reason::NotReady } else { Reason::NotCreated }, object)
         });
         let (since, shortage) = (self.date(&obstacle, pods), context.replicas().shortages.of(object));
         let since = shortage.map_or(since, |shortage| shortage.after_startup(since, context.now));
-        let finding = self.finding(obstacle.reason).detail(obstacle.detail).since(since);
-        findings.add(finding, || Advice {
-            message: format!("{} {}", self.extent(), obstacle.describe()),
-            fix: obstacle.fix(object) + &edit_the_owner(context.state, object),
+        let finding = self.finding(obstacle.reason, obstacle.root.clone()).detail(&obstacle.detail).since(since);
+        let finding = if obstacle.is_deliberate { finding.severity(Severity::Info) } else { finding };
+        findings.add(finding, || {
+            self.extent().because(obstacle.advice(context)).then(where_to_edit(&obstacle, object, context))
         });
     }
 
@@ -126,28 +125,29 @@ impl<'s> Rollout<'_, 's> {
         let object = self.subject.object;
         let paused = self.status.conditions.get("Progressing").and_then(|progressing| progressing.updated);
         let finding = CHECK.finding(Reason::Paused, object).since(paused.max(self.subject.moved(self.context)));
-        findings.add(finding.severity(Severity::Info), || Advice {
-            message: format!("{} The rollout is paused.", self.extent()),
-            fix: format!(
-                "Find out why it was paused, then `{}`. That rolls out every change made since, all at once.{}",
-                kubectl("rollout resume", &object.reference()),
-                edit_the_owner(self.context.state, object)
-            ),
+        findings.add(finding.severity(Severity::Info), || {
+            let resume = Step::new("Find out why it was paused, then resume it.")
+                .run(kubectl("rollout resume", &object.reference()))
+                .risk("That rolls out every change made since, all at once.");
+            self.extent()
+                .because(Advice::new("it is paused", "The rollout is paused.").then(resume))
+                .then(Step::edit_the_owner(self.context.state, object))
         });
     }
 
-    /// It shares the root of the workload's shortage, so that the two are one problem.
-    fn finding(&self, reason: Reason) -> Finding {
-        let root = match self.context.replicas().shortages.of(self.subject.object).map(|shortage| &shortage.root) {
-            Some(root) if reason == Reason::NodeUnavailable || root.object != ObjectRef::cluster() => root.clone(),
-            None if reason == Reason::NodeUnavailable => ObjectRef::cluster().into(),
-            _ => self.subject.root(),
+    /// It shares the root of the workload's shortage, so that the two are one problem. Lost nodes explain a rollout only
+    /// if they hold up its new pods.
+    fn finding(&self, reason: Reason, shared: Option<(Root, Topic)>) -> Finding {
+        let (root, topic) = match self.context.replicas().shortages.of(self.subject.object).map(|short| &short.root) {
+            Some(root) if reason == Reason::NodeUnavailable || root.0.object != ObjectRef::cluster() => root.clone(),
+            _ => shared.unwrap_or_else(|| (self.subject.root(), Topic::Pods)),
         };
-        self.subject.finding(&CHECK, reason).caused_by(Cause::Pods).rooted_at(root)
+        self.subject.finding(&CHECK, reason).about(Topic::Pods).waits_for(root, topic)
     }
 
-    fn extent(&self) -> String {
-        let desired = counted(self.subject.counts.desired.unwrap_or(0), "replica");
-        format!("The latest template has reached {} of {desired}.", self.status.updated)
+    fn extent(&self) -> Advice {
+        let (updated, desired) = (self.status.updated, self.subject.counts.desired.unwrap_or(0));
+        let what = format!("The latest template has reached {updated} of {}.", counted(desired, "replica"));
+        Advice::new(format!("has rolled out to {updated} of {desired}"), what)
     }
 }

@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
-use super::obstacle::Obstacle;
-use super::pods::Pods;
-use super::replicas_short;
-use super::subject::Subject;
-use crate::checks::Context;
-use crate::finding::Root;
+use super::pods::{Pods, unexplained};
+use super::subject::Replicated;
+use crate::causes::{self, Obstacle};
+use crate::checks::{Context, declaration};
+use crate::finding::{Root, Topic};
 use crate::kinds::Object;
 use crate::kinds::pod::Pod;
-use crate::model::{ObjectRef, Reason, Time};
+use crate::model::{CheckId, ObjectRef, Reason, Time};
 
 /// Pods created within this time of each other were asked for together.
 const TOGETHER: Duration = Duration::from_mins(2);
@@ -27,7 +26,9 @@ pub struct Shortage<'s> {
     startup: Duration,
     /// It has run before, and now none is ready.
     pub is_outage: bool,
-    pub root: Root,
+    pub root: (Root, Topic),
+    /// A pod or a condition shows the obstacle.
+    is_explained: bool,
 }
 
 pub struct Shortages<'s> {
@@ -37,7 +38,7 @@ pub struct Shortages<'s> {
 }
 
 impl<'s> Shortages<'s> {
-    pub fn among(subjects: &[Subject<'s>], context: &Context<'s>) -> Self {
+    pub fn among(subjects: &[Replicated<'s>], context: &Context<'s>) -> Self {
         let short = subjects.iter().enumerate().filter_map(|(index, subject)| Shortage::of(index, subject, context));
         let mut all = Vec::with_capacity(subjects.iter().filter(|subject| subject.counts.gap() > Some(0)).count());
         all.extend(short);
@@ -45,7 +46,7 @@ impl<'s> Shortages<'s> {
 
         // Operators start components in order, so one that is missing for no reason waits for one that has a reason.
         for parts in all.chunk_by_mut(|a, b| ptr::eq(object(a), object(b))) {
-            let Some(first) = parts.iter().find(|part| part.obstacle.is_explained()) else { continue };
+            let Some(first) = parts.iter().find(|part| part.is_explained) else { continue };
             let root = first.root.clone();
             let waits = |part: &&mut Shortage<'_>| part.obstacle.reason == Reason::NotCreated && !part.is_outage;
             parts.iter_mut().filter(waits).for_each(|part| part.root = root.clone());
@@ -55,7 +56,8 @@ impl<'s> Shortages<'s> {
         for owner in 0..all.len() {
             let owner = &subjects[all[owner].subject];
             for &owned in owner.workloads.iter().filter_map(|&workload| by_object.get(&ptr::from_ref(workload))) {
-                (all[owned].root, all[owned].startup) = (owner.root(), all[owned].startup.max(owner.startup()));
+                (all[owned].root, all[owned].startup) =
+                    ((owner.root(), Topic::Pods), all[owned].startup.max(owner.startup()));
             }
         }
         Self { all, by_object }
@@ -67,7 +69,7 @@ impl<'s> Shortages<'s> {
 }
 
 impl<'s> Shortage<'s> {
-    fn of(index: usize, subject: &Subject<'s>, context: &Context<'s>) -> Option<Self> {
+    fn of(index: usize, subject: &Replicated<'s>, context: &Context<'s>) -> Option<Self> {
         let counts = subject.counts;
         if counts.gap()? <= 0 || !subject.is_judged() {
             return None;
@@ -83,19 +85,21 @@ impl<'s> Shortage<'s> {
             Pods::under(subject.workloads.iter().copied(), context)
         };
         let is_missing = counts.current.is_some_and(|current| current < expected);
-        let unexplained = Obstacle::unexplained(if is_missing { Reason::NotCreated } else { Reason::NotReady });
-        let wait = replicas_short::CHECK.configured_wait(context.config);
-        let obstacle = pods.main_obstacle(wait, context).unwrap_or(unexplained);
+        let by_counts = || unexplained(if is_missing { Reason::NotCreated } else { Reason::NotReady }, subject.object);
+        let wait = declaration(CheckId::ReplicasShort).configured_wait(context.config);
+        let obstacle = pods.main_obstacle(wait, context).or_else(|| causes::of(subject.object, context));
+        let (is_explained, obstacle) = (obstacle.is_some(), obstacle.unwrap_or_else(by_counts));
         if subject.object.is_unobserved() && obstacle.reason == Reason::NotCreated && counts.serving() > Some(0) {
             return None;
         }
         let is_outage = counts.ready == Some(0) && has_run(subject, &pods, context);
-        let is_clusters = obstacle.reason == Reason::NodeUnavailable && !is_outage;
-        let root = if is_clusters { ObjectRef::cluster().into() } else { subject.root() };
+        // The alert on the cluster is nobody's in particular, so a workload with nothing ready keeps its own.
+        let shared = obstacle.root.clone().filter(|(root, _)| !is_outage || root.object != ObjectRef::cluster());
+        let root = shared.unwrap_or_else(|| (subject.root(), Topic::Pods));
         let startup = subject.startup();
         let first_seen = || subject.memory(context).first_seen.filter(|_| !startup.is_zero());
         let since = subject.dated(date(subject, &obstacle, &pods, context).or_else(first_seen), context);
-        Some(Self { subject: index, obstacle, since, startup, is_outage, root })
+        Some(Self { subject: index, obstacle, since, startup, is_outage, root, is_explained })
     }
 
     pub fn since(&self, now: Time) -> Option<Time> {
@@ -111,7 +115,7 @@ impl<'s> Shortage<'s> {
 }
 
 /// The later of when it fell short and when it last made progress.
-fn date(subject: &Subject<'_>, obstacle: &Obstacle<'_>, pods: &Pods<'_>, context: &Context<'_>) -> Option<Time> {
+fn date(subject: &Replicated<'_>, obstacle: &Obstacle<'_>, pods: &Pods<'_>, context: &Context<'_>) -> Option<Time> {
     let last_readied = pods.last_readied(|_| true);
     let fell_short = [subject.moved(context), unavailable_since(subject.object)].into_iter().flatten().min();
     // This dates a workload whose failing pods are replaced so often that none of them grows old.
@@ -123,7 +127,7 @@ fn date(subject: &Subject<'_>, obstacle: &Obstacle<'_>, pods: &Pods<'_>, context
     // Pods that an autoscaler added later say nothing of the ones that are stuck.
     let is_rolling = subject.counts.outdated() > 0;
     let was_waiting = |pod: &Object| is_rolling || pod.created.is_none_or(|created| created <= blocked.plus(TOGETHER));
-    let progress = pods.last_readied(was_waiting).filter(|_| !obstacle.is_lasting());
+    let progress = pods.last_readied(was_waiting).filter(|_| !obstacle.is_lasting);
     let by_pods = progress.map_or(blocked, |progress| progress.max(blocked));
     let since = by_counts.filter(|_| !is_rolling).map_or(by_pods, |by_counts| by_counts.min(by_pods));
     // What holds up the surge pods, or a pod that a DaemonSet left on a lost node, may be older than the shortage.
@@ -142,7 +146,7 @@ pub fn rolling_since(workload: &Object) -> Option<Time> {
 }
 
 /// A first deploy that never came up serves nobody, so it is no outage. Only evidence of having run makes it one.
-fn has_run(subject: &Subject<'_>, pods: &Pods<'_>, context: &Context<'_>) -> bool {
+fn has_run(subject: &Replicated<'_>, pods: &Pods<'_>, context: &Context<'_>) -> bool {
     let has_rolled_out = |workload: &&Object| {
         let status = workload.workload().and_then(|workload| workload.status.as_ref());
         let progressing = status.and_then(|status| status.conditions.get("Progressing"));

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::replicas_ignored;
-use super::subject::Subject;
-use crate::checks::advice::kubectl;
+use super::subject::Replicated;
+use crate::advice::{Advice, Step, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::{Advice, Cause};
+use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity};
 
@@ -19,6 +19,7 @@ pub const CHECK: Check = Check {
     transient: true,
     needs: &Builtin::WORKLOADS,
     uses: &[],
+    consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
     runbook: Runbook {
         meaning: "The spec of a workload or a custom resource has changed, and its controller has not recorded that it \
@@ -42,25 +43,23 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let object = parts[0].object;
         let never_seen = object.created.filter(|_| object.observed_generation() == Some(0));
         let since = parts[0].dated(never_seen.or(context.state.history.replicas.lagging_since(object)), context);
-        let finding = CHECK.finding(Reason::GenerationLag, object).since(since).caused_by(Cause::Controller);
+        let finding = CHECK.finding(Reason::GenerationLag, object).since(since).about(Topic::Controller);
         findings.add(finding, || advice(&parts[0]));
     }
 }
 
-fn advice(subject: &Subject<'_>) -> Advice {
+fn advice(subject: &Replicated<'_>) -> Advice {
     let object = subject.object;
     let controller = if object.workload().is_some() { "kube-controller-manager" } else { "its operator" };
     let seen = match object.observed_generation() {
         Some(observed @ 1..) => format!("last acted on generation {observed}"),
         _ => "has never acted on it".to_owned(),
     };
-    let error = subject.error().map(|error| format!(" It reports: {}", error.message)).unwrap_or_default();
-    Advice {
-        message: format!("The spec is at generation {}, and {controller} {seen}.{error}", object.generation),
-        fix: format!(
-            "Check that {controller} is running, and read its log and `{}`. Once it recovers it applies every pending \
-             change at once.",
-            kubectl("describe", &object.reference())
-        ),
-    }
+    let step = Step::new(format!("Check that {controller} is running, and read its log and the object's events."))
+        .run(kubectl("describe", &object.reference()))
+        .risk("Once it recovers it applies every pending change at once.");
+    let what = format!("The spec is at generation {}, and {controller} {seen}.", object.generation);
+    Advice::new(format!("has a change that {controller} has not acted on"), what)
+        .quote(object, subject.error().map_or("", |error| &error.message))
+        .then(step)
 }

@@ -9,7 +9,7 @@ use crate::model::facts::{Component, Counts, OperatorError, ReplicaFacts};
 use crate::model::{Reason, Text, Time};
 use crate::state::replicas::ComponentHistory;
 
-pub struct Subject<'s> {
+pub struct Replicated<'s> {
     pub object: &'s Object,
     pub counts: Counts,
     pub(super) component: Option<&'s Component>,
@@ -17,11 +17,11 @@ pub struct Subject<'s> {
     pub(super) workloads: Vec<&'s Object>,
     /// The object on which its operator reports for it, and can be paused.
     reporter: Option<&'s Object>,
-    /// That object's kind is out of sight for now.
+    /// That object's kind is not known for now.
     awaits_reporter: bool,
 }
 
-pub fn all<'s>(context: &Context<'s>) -> Vec<Subject<'s>> {
+pub fn all<'s>(context: &Context<'s>) -> Vec<Replicated<'s>> {
     let mut subjects = Vec::with_capacity(context.state.count(Builtin::Deployment.kind()));
     for table in context.state.tables() {
         let kind = table.resource.kind.builtin();
@@ -32,7 +32,7 @@ pub fn all<'s>(context: &Context<'s>) -> Vec<Subject<'s>> {
         let objects = table.objects().filter(|object| kind != Some(Builtin::ReplicaSet) || object.owners.is_empty());
         objects.for_each(|object| {
             subjects.extend(object.replica_counts().map(|(component, counts)| {
-                let subject = Subject {
+                let subject = Replicated {
                     object,
                     counts,
                     component,
@@ -47,7 +47,7 @@ pub fn all<'s>(context: &Context<'s>) -> Vec<Subject<'s>> {
     subjects
 }
 
-impl<'s> Subject<'s> {
+impl<'s> Replicated<'s> {
     /// The component's, or empty.
     pub fn name(&self) -> &'s str {
         self.component.map_or("", |component| &component.name)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::checks::advice::counted;
+use crate::advice::counted;
 use crate::model::Coverage;
 use crate::report::style::safe;
 use crate::report::summary::KindCoverage;

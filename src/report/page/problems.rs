@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::filter::Filter;
-use crate::checks::advice::counted;
+use crate::advice::counted;
 use crate::report::Report;
 use crate::report::style::safe;
 use crate::report::summary::Problem;
@@ -50,7 +50,7 @@ fn card(problem: &Problem, report: &Report) -> Markup {
                 }
             }
             p { (prose(&problem.message())) }
-            p.fix { b { "Fix " } (prose(&lead.advice.fix)) }
+            p.fix { b { "Fix " } (prose(&lead.advice.fix())) }
             @if !related.is_empty() {
                 details {
                     summary { (counted(related.len(), "related finding")) }
@@ -58,7 +58,7 @@ fn card(problem: &Problem, report: &Report) -> Markup {
                         @for finding in related.iter().take(MOST_RELATED) {
                             li {
                                 (prose(&problem.about(finding)))
-                                @if finding.check != lead.check { p.fix { b { "Fix " } (prose(&finding.advice.fix)) } }
+                                @if finding.check != lead.check { p.fix { b { "Fix " } (prose(&finding.advice.fix())) } }
                             }
                         }
                         @if related.len() > MOST_RELATED {

@@ -3,8 +3,8 @@
 use anyhow::{anyhow, bail, ensure};
 use itertools::Itertools;
 
+use crate::advice::{arguments, some_of};
 use crate::checks::Context;
-use crate::checks::advice::{arguments, some_of};
 use crate::kinds::{Builtin, Object};
 use crate::model::{Coverage, Kind, ObjectRef, Resource, Text};
 use crate::state::{Lookup, State};

@@ -6,11 +6,12 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::is_of_deletion;
+use crate::checks::Context;
 use crate::checks::deletion::{Hold, Pending, words};
-use crate::checks::{Context, Evaluation};
 use crate::finding::Finding;
 use crate::kinds::{Builtin, Object};
 use crate::model::{ObjectRef, brief};
+use crate::problems::Evaluation;
 use crate::report::style::{BOLD, DIM, of_severity, paint, safe};
 use crate::state::Lookup;
 

@@ -1,37 +1,63 @@
-//! Dates the findings that no timestamp dates, by when this process first saw them.
+//! Dates the findings: by their timestamps, and where those do not say, by when this process first saw them.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashMapExt};
+use parking_lot::Mutex;
 
-use super::{Context, declaration};
-use crate::finding::Finding;
+use crate::checks::{Context, declaration};
+use crate::finding::{Date, Finding};
 use crate::model::{CheckId, Coverage, ObjectRef, Text, Time};
 
 /// A finding may rightly show this long after its timestamp: controllers lag, and clocks differ.
 const LAG: Duration = Duration::from_mins(1);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FirstSeen {
     /// The reason is not part of the key, so that a change of reason does not start the wait again.
     dates: HashMap<(ObjectRef, Text, CheckId), Time>,
     /// When the evaluation before was, and how many watches were live for it.
-    last_look: Option<(Time, usize)>,
+    last_evaluation: Option<(Time, usize)>,
+    /// Of the state that it saw.
+    version: u64,
+}
+
+/// A command that reads once has no `first_seen`, and leaves undated what no timestamp dates.
+pub fn date(
+    findings: &mut [Finding],
+    withdrawn: &BTreeSet<CheckId>,
+    context: &Context<'_>,
+    first_seen: Option<&Mutex<FirstSeen>>,
+) {
+    for finding in findings.iter_mut() {
+        finding.since = match finding.date {
+            Date::Exact(time) | Date::NotBefore(time) => Some(time),
+            Date::Unknown => None,
+        };
+    }
+    match first_seen.map(Mutex::lock) {
+        // The page and a scrape evaluate at once, and the older snapshot must not undo what the newer has seen.
+        Some(seen) if context.state.version < seen.version => seen.clone().date(findings, withdrawn, context),
+        Some(mut seen) => seen.date(findings, withdrawn, context),
+        None => {}
+    }
+    findings.iter_mut().for_each(|finding| finding.since = finding.since.map(|since| since.min(context.now)));
 }
 
 impl FirstSeen {
     /// Findings that have cleared are forgotten. Those that got no verdict may not have, and keep their dates.
-    pub(super) fn date(&mut self, findings: &mut [Finding], withdrawn: &BTreeSet<CheckId>, context: &Context<'_>) {
+    fn date(&mut self, findings: &mut [Finding], withdrawn: &BTreeSet<CheckId>, context: &Context<'_>) {
         let (now, live) = (context.now, context.state.watches().filter(|w| w.coverage == Coverage::Live).count());
-        // A look that saw less proves no absence.
-        let last_absent = self.last_look.replace((now, live)).filter(|(_, was)| *was == live).map(|(at, _)| at);
+        // An evaluation that saw less proves no absence.
+        let last_absent = self.last_evaluation.replace((now, live)).filter(|(_, was)| *was == live).map(|(at, _)| at);
+        self.version = context.state.version;
         let room = self.dates.len();
         let mut earlier = std::mem::replace(&mut self.dates, HashMap::with_capacity(room));
         for finding in findings.iter_mut() {
             // A timestamp in the future would put the alert off for as long as its writer liked.
             let stamped = finding.since.filter(|since| *since <= now);
-            if stamped.is_some() && !finding.since_is_bound {
+            if stamped.is_some() && matches!(finding.date, Date::Exact(_)) {
                 continue;
             }
             let key = (finding.object.clone(), finding.component.clone(), finding.check);

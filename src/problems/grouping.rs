@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Context;
-use crate::finding::{Cause, Finding, Root};
-use crate::model::{CheckId, ObjectRef, Reason, Severity, Text, Time};
+use crate::checks::Context;
+use crate::finding::{Finding, Root, Topic};
+use crate::model::{CheckId, Severity, Text, Time};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -20,7 +20,7 @@ pub struct Problem {
     pub findings: Vec<usize>,
     /// The gravest of its findings. Recent ones count only while all are.
     pub severity: Severity,
-    /// The oldest of its findings of `check`. `None` if one of those has no date.
+    /// The oldest of its findings of `check`, or of a later check that has lent it to that one. `None` if one of those has no date.
     pub since: Option<Time>,
     /// All of its findings are.
     pub recent: bool,
@@ -30,36 +30,25 @@ pub struct Problem {
     pub labels: Vec<Text>,
 }
 
-/// Moves each finding's root along its cause, to the last object that points no further.
-pub fn follow_roots(findings: &mut [Finding]) {
-    let pointing = || findings.iter().enumerate().filter(|(_, finding)| !finding.is_own_root());
-    let mut next = HashMap::<(&ObjectRef, &Text, Cause), &Root>::with_capacity(pointing().count());
-    for (_, finding) in pointing() {
-        next.entry((&finding.object, &finding.component, finding.cause)).or_insert(&finding.root);
-    }
-    let moves = pointing().filter_map(|(index, finding)| {
-        let step = |root: &&Root| next.get(&(&root.object, &root.component, finding.cause)).copied();
-        // Chains that checks make are a few steps long. The bound is for a cycle.
-        Some((index, std::iter::successors(step(&&finding.root), step).take(8).last()?.clone()))
-    });
-    for (index, end) in moves.collect_vec() {
-        findings[index].root = end;
-    }
+/// The least of these names a problem. Users upgrade the image before the rules, so a check that all rules know goes
+/// first, and then one that is due.
+fn precedence(finding: &Finding) -> (bool, bool, CheckId) {
+    (!finding.check.is_in_first_rules(), finding.recent, finding.check)
 }
 
 pub fn group(findings: &[Finding], context: &Context<'_>) -> Vec<Problem> {
-    let mut names = HashMap::<(&Root, Cause), (bool, CheckId)>::with_capacity(findings.len());
+    let mut names = HashMap::<(&Root, Topic), (bool, bool, CheckId)>::with_capacity(findings.len());
     for finding in findings {
-        let own = (finding.recent, finding.check);
-        names.entry((&finding.root, finding.cause)).and_modify(|name| *name = own.min(*name)).or_insert(own);
+        let own = precedence(finding);
+        names.entry((&finding.root, finding.root_topic)).and_modify(|name| *name = own.min(*name)).or_insert(own);
     }
-    // An alert is known by its check and its root, so two causes that would share both are one problem.
+    // An alert is known by its check and its root, so two topics that would share both are one problem.
     let mut by_alert = IndexMap::<(&Root, CheckId), Vec<usize>, RandomState>::with_capacity_and_hasher(
         names.len(),
         RandomState::default(),
     );
     for (index, finding) in findings.iter().enumerate() {
-        let (_, check) = names[&(&finding.root, finding.cause)];
+        let (.., check) = names[&(&finding.root, finding.root_topic)];
         by_alert.entry((&finding.root, check)).or_insert_with(|| Vec::with_capacity(2)).push(index);
     }
     drop(names);
@@ -75,26 +64,27 @@ fn problem(mut members: Vec<usize>, findings: &[Finding], context: &Context<'_>)
     let objects = members.iter().map(|&index| &findings[index].object).dedup().count();
     members.sort_by_key(|&index| {
         let finding = &findings[index];
-        let only_waits = matches!(finding.reason, Reason::Content | Reason::Dependents);
-        (finding.recent, finding.check, !finding.is_own_root(), only_waits, Reverse(finding.severity), finding.since)
+        (precedence(finding), !finding.is_own_root(), finding.only_waits, Reverse(finding.severity), finding.since)
     });
     let lead = &findings[members[0]];
     let all = || members.iter().map(|&index| &findings[index]);
-    // A passing state beside an old fault must neither rename its alert nor turn it into a page.
-    let deciding = || all().filter(|finding| finding.recent == lead.recent);
+    let recent = all().all(|finding| finding.recent);
+    // A transient state beside an old fault must neither rename its alert nor turn it into a page.
+    let deciding = || all().filter(|finding| finding.recent == recent);
+    let dating = deciding().filter(|finding| finding.check == lead.check || !finding.check.is_in_first_rules());
     Problem {
         root: lead.root.clone(),
         check: lead.check,
         severity: deciding().map(|finding| finding.severity).max().unwrap_or(lead.severity),
-        since: deciding().filter(|finding| finding.check == lead.check).map(|finding| finding.since).min().flatten(),
-        recent: lead.recent,
+        since: dating.map(|finding| finding.since).min().flatten(),
+        recent,
         objects,
         labels: copied_labels(lead, context),
         findings: members,
     }
 }
 
-/// From the root's namespace, else from the root. A root that is gone or out of sight leaves it to what it affects.
+/// From the root's namespace, else from the root. A root that is gone or not known leaves it to what it affects.
 fn copied_labels(lead: &Finding, context: &Context<'_>) -> Vec<Text> {
     let state = context.state;
     let namespace = |name: &str| state.last_known_namespace(name);

@@ -1,13 +1,11 @@
-//! Words that the checks' messages and fixes share.
+//! Commands and phrases that advice shares.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
 use itertools::Itertools;
 
-use crate::kinds::Object;
 use crate::model::{ObjectRef, printable};
-use crate::state::State;
 
 /// One word of a shell command, safe to paste whatever it holds.
 pub fn quoted(word: &str) -> String {
@@ -26,11 +24,12 @@ pub fn kubectl(verb: &str, object: &ObjectRef) -> String {
     format!("kubectl {verb} {}", arguments(object))
 }
 
-/// A sentence, with a space before it, that sends the edit to the object's controller. Empty if it has none.
-pub fn edit_the_owner(state: &State, object: &Object) -> String {
-    let sentence =
-        |owner| format!(" Make the change in {owner}, which would undo an edit to this {}.", object.kind.name());
-    state.top_controller(object).map(sentence).unwrap_or_default()
+/// The command that merges `spec` into the object's.
+pub fn patch(object: &ObjectRef, spec: &serde_json::Value) -> String {
+    let body = serde_json::json!({ "spec": spec }).to_string();
+    // Single quotes keep JSON readable.
+    let body = if body.contains('\'') { quoted(&body) } else { format!("'{}'", printable(&body)) };
+    format!("{} --type=merge -p {body}", kubectl("patch", object))
 }
 
 /// `1 pod`, `3 pods`.

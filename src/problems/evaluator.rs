@@ -4,51 +4,51 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 use strum::VariantArray;
 
-use super::evaluation::Outcome;
-use super::{Context, Depth, Evaluation, Family, Findings, FirstSeen};
+use super::dates::FirstSeen;
+use super::{Evaluation, Outcome};
+use crate::checks::{self, Context, Depth, Family, Findings};
 use crate::model::Text;
-
-/// Deletions go before budgets, whose joins they may have made already. Replicas go last, having the most series.
-const ORDER: [Family; Family::VARIANTS.len()] = [Family::Deletion, Family::Pdb, Family::Hpa, Family::Replicas];
 
 pub struct Evaluator<'s> {
     context: Context<'s>,
+    depth: Depth,
     outcomes: Vec<Outcome>,
     findings: Findings,
+    /// Taken from the back: the replicas have the most series, so the least is held while those are written.
     families: std::slice::Iter<'static, Family>,
-    /// Dates the findings that have no timestamp. A command that looks only once has none.
     first_seen: Option<&'s Mutex<FirstSeen>>,
 }
 
 impl<'s> Evaluator<'s> {
     pub fn new(context: Context<'s>, depth: Depth, first_seen: Option<&'s Mutex<FirstSeen>>) -> Self {
-        let enabled = super::all().filter(|check| check.is_enabled(context.config));
+        let enabled = checks::all().filter(|check| check.is_enabled(context.config));
         let outcomes = enabled.map(|check| Outcome { check, lack: check.lack(context.state) }).collect();
-        let findings = Findings { depth, found: Vec::new() };
-        Self { context, outcomes, findings, families: ORDER.iter(), first_seen }
+        let findings = Findings::new(depth, context.config);
+        Self { context, depth, outcomes, findings, families: Family::VARIANTS.iter(), first_seen }
     }
 
     /// Runs the next family's checks. Its joins stay in the context until the next call.
     pub fn advance(&mut self) -> Option<(Family, &Context<'s>)> {
-        let family = self.families.next().copied();
-        self.context.free_joins_before(family);
-        let checks = family?.checks();
-        for outcome in self.outcomes.iter().filter(|outcome| checks.iter().any(|check| check.id == outcome.check.id)) {
+        self.context = Context::new(self.context.state, self.context.now);
+        let family = *self.families.next_back()?;
+        let is_of_family = |outcome: &&Outcome| family.checks().iter().any(|check| check.id == outcome.check.id);
+        for outcome in self.outcomes.iter().filter(is_of_family) {
             run(outcome, &self.context, &mut self.findings);
         }
-        Some((family?, &self.context))
+        Some((family, &self.context))
     }
 
     pub fn finish(mut self) -> (Context<'s>, Evaluation) {
         while self.advance().is_some() {}
-        let evaluation = Evaluation::of(self.findings.found, self.outcomes, &self.context, self.first_seen);
+        let evaluation = Evaluation::of(self.findings.found, self.outcomes, self.depth, &self.context, self.first_seen);
         (self.context, evaluation)
     }
 }
 
 fn run(Outcome { check, lack }: &Outcome, context: &Context<'_>, findings: &mut Findings) {
     if check.runs_anywhere(context.state) {
-        (check.evaluate)(context, findings);
+        let declared = check.needs.iter().chain(check.uses).chain(check.consults);
+        context.state.reading(declared, || (check.evaluate)(context, findings));
     }
     if lack.is_some() {
         let mut trusted = HashMap::<Text, bool>::default();

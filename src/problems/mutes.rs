@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Context;
+use crate::checks::Context;
 use crate::config::{AllOrNone, AnnotationMutes, Mute};
 use crate::finding::Finding;
 use crate::model::{Kind, ObjectRef, Time};
