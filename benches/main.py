@@ -17,16 +17,19 @@ import budgets
 import churn
 import compare
 import crds
+import custom
 import files
 import growth
 import idle
 import latency
 import toolbox
+import unused
 from rig.clients import has_peer
 from rig.tables import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-BENCHMARKS = {module.__name__: module for module in (compare, growth, churn, budgets, crds, idle, latency, files)}
+MODULES = (compare, growth, churn, budgets, crds, custom, unused, idle, latency, files)
+BENCHMARKS = {module.__name__: module for module in MODULES}
 
 
 def main() -> None:

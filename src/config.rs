@@ -25,6 +25,9 @@ pub struct Config {
     /// Leave these namespaces out.
     #[schemars(inner(pattern(forms::NAMESPACE.pattern)))]
     pub exclude_namespaces: Vec<String>,
+    /// Leave out the custom resources of these API groups. A `*` at the start stands for any text.
+    #[schemars(inner(pattern(forms::GROUP.pattern)))]
+    pub exclude_groups: Vec<String>,
     /// More built-in resources to follow for deletions, such as `configmaps` or `cronjobs.batch`.
     #[schemars(inner(pattern(forms::RESOURCE.pattern)))]
     pub resources: Vec<String>,
@@ -52,6 +55,7 @@ impl Default for Config {
         Self {
             namespaces: Vec::new(),
             exclude_namespaces: Vec::new(),
+            exclude_groups: Vec::new(),
             resources: Vec::new(),
             labels: Vec::new(),
             checks: BTreeMap::new(),
@@ -118,6 +122,12 @@ impl Config {
         let among = |names: &[String]| names.iter().any(|name| name == namespace);
         namespace.is_empty()
             || (!among(&self.exclude_namespaces) && (self.namespaces.is_empty() || among(&self.namespaces)))
+    }
+
+    /// Whether the custom resources of this API group are wanted.
+    pub fn covers_group(&self, group: &str) -> bool {
+        let fits = |name: &String| name.strip_prefix('*').map_or(name == group, |ending| group.ends_with(ending));
+        !self.exclude_groups.iter().any(fits)
     }
 
     pub fn covers_every_namespace(&self) -> bool {

@@ -12,6 +12,7 @@ mod reference;
 mod shared;
 mod text;
 mod time;
+mod verdict;
 
 pub use check::{CheckId, Reason, Severity};
 pub use condition::{Condition, Conditions, Statement};
@@ -24,3 +25,4 @@ pub(crate) use shared::pooled;
 pub use shared::{Item, Shared};
 pub use text::{Key, Text, printable};
 pub use time::{Time, brief};
+pub use verdict::{Trouble, Verdict};

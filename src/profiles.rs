@@ -6,8 +6,12 @@ pub mod deletion;
 mod expression;
 pub mod hpa;
 pub mod pdb;
+mod reconcile;
 pub mod replicas;
+mod values;
+mod workloads;
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
@@ -21,12 +25,22 @@ use crate::model::{Kind, Text};
 use expression::{Expression, Failure, Scope};
 
 const SHIPPED: &[&str] = &[
+    include_str!("profiles/argo-cd.yaml"),
     include_str!("profiles/argo-rollouts.yaml"),
+    include_str!("profiles/cert-manager.yaml"),
     include_str!("profiles/cloudnative-pg.yaml"),
+    include_str!("profiles/cluster-api.yaml"),
+    include_str!("profiles/crossplane.yaml"),
     include_str!("profiles/eck.yaml"),
+    include_str!("profiles/external-secrets.yaml"),
     include_str!("profiles/flagger.yaml"),
+    include_str!("profiles/flux.yaml"),
+    include_str!("profiles/gateway-api.yaml"),
+    include_str!("profiles/gloo.yaml"),
     include_str!("profiles/hive.yaml"),
+    include_str!("profiles/karpenter.yaml"),
     include_str!("profiles/keda.yaml"),
+    include_str!("profiles/knative.yaml"),
     include_str!("profiles/kubevirt.yaml"),
     include_str!("profiles/longhorn.yaml"),
     include_str!("profiles/percona-mongodb.yaml"),
@@ -36,6 +50,8 @@ const SHIPPED: &[&str] = &[
     include_str!("profiles/rabbitmq.yaml"),
     include_str!("profiles/rook.yaml"),
     include_str!("profiles/strimzi.yaml"),
+    include_str!("profiles/velero.yaml"),
+    include_str!("profiles/vertical-pod-autoscaler.yaml"),
     include_str!("profiles/zalando-postgres.yaml"),
 ];
 
@@ -68,6 +84,9 @@ pub struct Rule {
     budget: Option<pdb::Section>,
     scaling: Option<hpa::Section>,
     deletion: Option<deletion::Section>,
+    reconcile: Option<reconcile::Section>,
+    pods: Option<workloads::Pods>,
+    manages: Option<workloads::Manages>,
 }
 
 /// A profile's name and the kinds that it reads, which can be had without compiling it.
@@ -123,17 +142,18 @@ impl Profiles {
         self.by_kind.contains_key(kind)
     }
 
-    /// `None` if no rule applies to the object.
-    pub fn facts(&self, kind: &Kind, json: &[u8]) -> Option<Facts> {
-        let object = Scope::of(json);
+    pub fn facts(&self, kind: &Kind, json: &[u8], is_manifest: bool) -> Facts {
+        // Many rules only put a kind in the role, and need not pay for reading the object.
+        let object = LazyCell::new(|| Scope::of(json));
         let mut facts = Facts::default();
-        for entry in self.by_kind.get(kind)?.iter().map(|&index| &self.entries[index]) {
+        for entry in self.by_kind.get(kind).into_iter().flatten().map(|&index| &self.entries[index]) {
             let profile = entry.compiled.get_or_init(|| shipped(entry.source));
-            for rule in profile.resources.iter().filter(|rule| rule.kind == kind.name() && rule.group == kind.group()) {
-                rule.add_facts(&profile.name, &object, &mut facts);
+            let rules = profile.resources.iter().filter(|rule| rule.kind == kind.name() && rule.group == kind.group());
+            for rule in rules.filter(|rule| rule.has_sections()) {
+                rule.add_facts(&profile.name, &object, is_manifest, &mut facts);
             }
         }
-        (facts != Facts::default()).then_some(facts)
+        facts
     }
 }
 
@@ -157,13 +177,24 @@ trait Section {
 }
 
 impl Rule {
-    fn add_facts(&self, profile: &str, object: &Scope<'_>, facts: &mut Facts) {
+    fn has_sections(&self) -> bool {
+        let Self { replicas, budget, scaling, deletion, reconcile, pods, manages, .. } = self;
+        !matches!(
+            (replicas, budget, scaling, deletion, reconcile, pods, manages),
+            (None, None, None, None, None, None, None)
+        )
+    }
+
+    fn add_facts(&self, profile: &str, object: &Scope<'_>, is_manifest: bool, facts: &mut Facts) {
         let Some(scope) = self.scope(object).transpose() else { return };
         let failures = [
             fill(&mut facts.replicas, self.replicas.as_ref(), profile, &scope),
             fill(&mut facts.budget, self.budget.as_ref(), profile, &scope),
             fill(&mut facts.scaling, self.scaling.as_ref(), profile, &scope),
             fill(&mut facts.deletion, self.deletion.as_ref(), profile, &scope),
+            fill(&mut facts.reconcile, self.reconcile.as_ref(), profile, &scope),
+            fill(&mut facts.pods, self.pods.as_ref().filter(|_| is_manifest), profile, &scope),
+            fill(&mut facts.manages, self.manages.as_ref(), profile, &scope),
         ];
         if let Some(failure) = failures.into_iter().flatten().next() {
             facts.failure.get_or_insert((Text::identifier(profile), Text::sentence(&failure.to_string())));

@@ -109,6 +109,11 @@ impl State {
         if origin == Origin::Watch {
             replicas::keep_start_of_crash_loop(&mut object, &self.tables);
         }
+        if object.verdict().is_some()
+            && let Some(earlier) = self.tables.held(&object.kind, &object.namespace, &object.name)
+        {
+            object.follow_verdict_of(earlier, at);
+        }
         let table = self.tables.table(&object.kind);
         table.counters.events += u64::from(origin == Origin::Watch);
         if matches!(object.body, Body::Unreadable) {

@@ -47,6 +47,9 @@ rbac:
   create: true
   # Profiles whose custom resources are left out of the role, such as [hive, rook].
   withoutProfiles: []
+  # Operators' API groups to grant whole, such as [ec2.aws.upbound.io]. Some specs hold credentials, which whoever has
+  # kubegap's token can then read: `kubegap generate rbac --discover` names the likely ones.
+  apiGroups: []
   # kubegap follows every custom resource that it may list and watch.
   extraRules: []
 

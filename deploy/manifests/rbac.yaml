@@ -21,6 +21,23 @@ rules:
   - list
   - watch
 - apiGroups:
+  - acme.cert-manager.io
+  resources:
+  - challenges
+  - orders
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apiextensions.crossplane.io
+  resources:
+  - compositeresourcedefinitions
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resources:
   - customresourcedefinitions
@@ -50,6 +67,9 @@ rules:
 - apiGroups:
   - argoproj.io
   resources:
+  - applications
+  - applicationsets
+  - appprojects
   - rollouts
   verbs:
   - get
@@ -64,9 +84,57 @@ rules:
   - list
   - watch
 - apiGroups:
+  - autoscaling.internal.knative.dev
+  resources:
+  - podautoscalers
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - autoscaling.k8s.io
+  resources:
+  - verticalpodautoscalers
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - batch
   resources:
   - jobs
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - cert-manager.io
+  resources:
+  - certificaterequests
+  - certificates
+  - clusterissuers
+  - issuers
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - clusters
+  - machinedeployments
+  - machinehealthchecks
+  - machinepools
+  - machines
+  - machinesets
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - controlplane.cluster.x-k8s.io
+  resources:
+  - kubeadmcontrolplanes
   verbs:
   - get
   - list
@@ -88,9 +156,77 @@ rules:
   - list
   - watch
 - apiGroups:
+  - eventing.knative.dev
+  resources:
+  - brokers
+  - triggers
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - external-secrets.io
+  resources:
+  - clusterexternalsecrets
+  - clustersecretstores
+  - externalsecrets
+  - pushsecrets
+  - secretstores
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - flagger.app
   resources:
   - canaries
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - backendtlspolicies
+  - gatewayclasses
+  - gateways
+  - grpcroutes
+  - httproutes
+  - tcproutes
+  - tlsroutes
+  - udproutes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - gateway.solo.io
+  resources:
+  - gateways
+  - httpgateways
+  - routeoptions
+  - routetables
+  - virtualhostoptions
+  - virtualservices
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - gloo.solo.io
+  resources:
+  - proxies
+  - settings
+  - upstreamgroups
+  - upstreams
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - helm.toolkit.fluxcd.io
+  resources:
+  - helmreleases
   verbs:
   - get
   - list
@@ -105,6 +241,35 @@ rules:
   - list
   - watch
 - apiGroups:
+  - image.toolkit.fluxcd.io
+  resources:
+  - imagepolicies
+  - imagerepositories
+  - imageupdateautomations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - infrastructure.cluster.x-k8s.io
+  resources:
+  - awsclusters
+  - awsmachines
+  - azureclusters
+  - azuremachines
+  - gcpclusters
+  - gcpmachines
+  - metal3clusters
+  - metal3machines
+  - openstackclusters
+  - openstackmachines
+  - vsphereclusters
+  - vspheremachines
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - kafka.strimzi.io
   resources:
   - kafkanodepools
@@ -114,8 +279,34 @@ rules:
   - list
   - watch
 - apiGroups:
+  - karpenter.azure.com
+  resources:
+  - aksnodeclasses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - karpenter.k8s.aws
+  resources:
+  - ec2nodeclasses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - karpenter.sh
+  resources:
+  - nodeclaims
+  - nodepools
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - keda.sh
   resources:
+  - scaledjobs
   - scaledobjects
   verbs:
   - get
@@ -130,10 +321,31 @@ rules:
   - list
   - watch
 - apiGroups:
+  - kustomize.toolkit.fluxcd.io
+  resources:
+  - kustomizations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - monitoring.coreos.com
   resources:
   - alertmanagers
   - prometheuses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - pkg.crossplane.io
+  resources:
+  - configurationrevisions
+  - configurations
+  - functionrevisions
+  - functions
+  - providerrevisions
+  - providers
   verbs:
   - get
   - list
@@ -182,6 +394,42 @@ rules:
   - rabbitmq.com
   resources:
   - rabbitmqclusters
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - serving.knative.dev
+  resources:
+  - configurations
+  - domainmappings
+  - revisions
+  - routes
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - source.toolkit.fluxcd.io
+  resources:
+  - buckets
+  - gitrepositories
+  - helmcharts
+  - helmrepositories
+  - ocirepositories
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - velero.io
+  resources:
+  - backuprepositories
+  - backups
+  - backupstoragelocations
+  - restores
+  - schedules
   verbs:
   - get
   - list

@@ -19,6 +19,8 @@ pub const RESOURCE: Form = Form {
     pattern: r"^[a-z0-9-]+(\.[a-z0-9-]+)*$",
     what: "a resource's plural, with its group if it has one, such as configmaps or cronjobs.batch",
 };
+pub const GROUP: Form =
+    Form { pattern: "^[a-z0-9*][a-z0-9.-]*$", what: "an API group without a version, such as keda.sh or *.upbound.io" };
 pub const LABEL_KEY: Form = Form {
     pattern: "^([a-z0-9.-]+/)?[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$",
     what: "the key of a Kubernetes label",

@@ -31,6 +31,7 @@ impl Config {
     fn validate(&self) -> anyhow::Result<()> {
         forms::NAMESPACE.check_all("namespaces", &self.namespaces)?;
         forms::NAMESPACE.check_all("excludeNamespaces", &self.exclude_namespaces)?;
+        forms::GROUP.check_all("excludeGroups", &self.exclude_groups)?;
         forms::RESOURCE.check_all("resources", &self.resources)?;
         forms::LABEL_KEY.check_all("labels", &self.labels)?;
         if let Some(name) = self.namespaces.iter().duplicates().next() {

@@ -59,10 +59,11 @@ fn blank_rules() -> Value {
 fn resources() -> Value {
     let profiles = Profiles::new(&[]);
     let profiles: BTreeMap<_, _> =
-        profiles.outlines().map(|profile| (&profile.name, rbac::of_profile(profile))).collect();
+        profiles.outlines().map(|profile| (&profile.name, rbac::as_rules(rbac::of_profile(profile)))).collect();
     json!({
-        "namespaced": rbac::builtin(|namespaced| namespaced),
-        "clusterScoped": rbac::builtin(|namespaced| !namespaced),
+        "verbs": rbac::VERBS,
+        "namespaced": rbac::as_rules(rbac::builtin(|namespaced| namespaced)),
+        "clusterScoped": rbac::as_rules(rbac::builtin(|namespaced| !namespaced)),
         "profiles": profiles,
     })
 }

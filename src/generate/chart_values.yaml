@@ -29,7 +29,12 @@ properties:
   rbac:
     type: object
     additionalProperties: false
-    properties: {create: *switch, withoutProfiles: *texts, extraRules: *objects}
+    properties:
+      create: *switch
+      withoutProfiles: *texts
+      # With a dot, so never the core group, which has the Secrets.
+      apiGroups: {type: array, items: {type: string, pattern: '^[a-z0-9-]+(\.[a-z0-9-]+)+$'}}
+      extraRules: *objects
   serviceAccount:
     type: object
     additionalProperties: false

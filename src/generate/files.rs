@@ -13,11 +13,16 @@ use crate::model::metric::{self, Metric};
 
 fn files() -> anyhow::Result<Vec<(String, String)>> {
     let config = Config::default();
-    let grant = Grant { name: "kubegap".into(), namespace: "kubegap".into(), without_profiles: Vec::new() };
+    let grant = Grant {
+        name: "kubegap".into(),
+        namespace: "kubegap".into(),
+        without_profiles: Vec::new(),
+        api_groups: Vec::new(),
+    };
     let single = [
         ("alerts/kubegap.rules.yaml", rules::render(&config, Format::Prometheus)?),
         ("alerts/prometheusrule.yaml", rules::render(&config, Format::Operator)?),
-        ("deploy/manifests/rbac.yaml", rbac::render(&config, &grant)?),
+        ("deploy/manifests/rbac.yaml", rbac::render(&config, &grant, &[])?),
         ("docs/config.schema.json", json(&schema())?),
         ("docs/runbooks.md", runbooks::render(&config)),
         ("docs/metrics.md", metrics_reference()),

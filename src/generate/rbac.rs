@@ -1,4 +1,6 @@
-//! The least role that kubegap needs: named resources, read only.
+//! The least role that kubegap needs: read only, and named resources unless whole groups are asked for.
+
+mod credentials;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +11,7 @@ use serde_json::{Value, json};
 use super::yaml;
 use crate::config::Config;
 use crate::kinds::Builtin;
+use crate::model::{Kind, Resource};
 use crate::profiles::{Outline, Profiles};
 
 /// Who gets the role, and what is left out of it.
@@ -23,16 +26,31 @@ pub struct Grant {
     /// Leave out the custom resources of these profiles
     #[arg(long, value_name = "PROFILE,...", value_delimiter = ',')]
     pub without_profiles: Vec<String>,
+    /// Also grant every resource of these API groups, such as ec2.aws.upbound.io
+    #[arg(long, value_name = "GROUP,...", value_delimiter = ',', value_parser = custom_group)]
+    pub api_groups: Vec<String>,
+}
+
+/// The core group has the Secrets, so a whole group must be an operator's.
+fn custom_group(group: &str) -> Result<String, &'static str> {
+    let is_name = group.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || matches!(c, '.' | '-'));
+    let is_custom = is_name && Kind::new(group, "").is_custom();
+    is_custom.then(|| group.to_owned()).ok_or("it is not the API group of a CRD; RBAC has no patterns")
 }
 
 /// Plurals by API group.
 pub(super) type Resources = BTreeMap<String, BTreeSet<String>>;
 
+pub(super) const VERBS: [&str; 3] = ["get", "list", "watch"];
 const API: &str = "rbac.authorization.k8s.io";
 
 /// A ClusterRole, or a Role in each namespace if the configuration names some, with the bindings.
-pub fn render(config: &Config, grant: &Grant) -> anyhow::Result<String> {
-    let rules = rules(config, &grant.without_profiles)?;
+/// `installed` are further kinds to grant.
+pub fn render(config: &Config, grant: &Grant, installed: &[Resource]) -> anyhow::Result<String> {
+    let mut rules = rules(config, &grant.without_profiles, installed)?;
+    if !grant.api_groups.is_empty() {
+        rules.push(json!({ "apiGroups": grant.api_groups, "resources": ["*"], "verbs": VERBS }));
+    }
     let documents = if config.namespaces.is_empty() {
         grant.documents(None, &rules).to_vec()
     } else {
@@ -43,7 +61,20 @@ pub fn render(config: &Config, grant: &Grant) -> anyhow::Result<String> {
     Ok(format!("# Written by `kubegap generate rbac`.\n{}", documents.join("---\n")))
 }
 
-fn rules(config: &Config, without: &[String]) -> anyhow::Result<Vec<Value>> {
+/// What to tell whoever grants these kinds, if the specs of some tend to hold credentials.
+pub fn warning(installed: &[Resource]) -> Option<String> {
+    let risky = installed.iter().filter(|resource| credentials::tend_to_be_in(&resource.kind));
+    let names = risky.map(|resource| format!("  {}.{}\n", resource.plural, resource.kind.group())).join("");
+    (!names.is_empty()).then(|| {
+        format!(
+            "The specs of these kinds tend to hold credentials:\n{names}kubegap keeps no spec, but whoever has its \
+             token can read them. To leave one out, put its group in excludeGroups in the \
+             configuration, and any shipped profile of it in --without-profiles."
+        )
+    })
+}
+
+fn rules(config: &Config, without: &[String], installed: &[Resource]) -> anyhow::Result<Vec<Value>> {
     let profiles = Profiles::new(&config.profiles);
     let names = profiles.outlines().map(|profile| &profile.name).sorted().collect_vec();
     if let Some(unknown) = without.iter().find(|name| !names.contains(name)) {
@@ -52,13 +83,17 @@ fn rules(config: &Config, without: &[String]) -> anyhow::Result<Vec<Value>> {
     let builtin = builtin(|namespaced| namespaced || config.namespaces.is_empty());
     let extra = gather(config.resources.iter().map(|name| name.split_once('.').unwrap_or((name, ""))));
     let custom = profiles.outlines().filter(|profile| !without.contains(&profile.name)).map(of_profile);
+    let installed = gather(installed.iter().map(|resource| (resource.plural.as_str(), resource.kind.group())));
     let mut all = Resources::new();
-    for (group, plurals) in [builtin, extra].into_iter().chain(custom).flatten() {
+    for (group, plurals) in [builtin, extra, installed].into_iter().chain(custom).flatten() {
         all.entry(group).or_default().extend(plurals);
     }
-    let rule =
-        |(group, plurals)| json!({ "apiGroups": [group], "resources": plurals, "verbs": ["get", "list", "watch"] });
-    Ok(all.into_iter().map(rule).collect())
+    Ok(as_rules(all))
+}
+
+pub(super) fn as_rules(resources: Resources) -> Vec<Value> {
+    let rule = |(group, plurals)| json!({ "apiGroups": [group], "resources": plurals, "verbs": VERBS });
+    resources.into_iter().map(rule).collect()
 }
 
 /// The built-in kinds, chosen by whether they are namespaced.
@@ -104,7 +139,7 @@ mod tests {
 
     fn granted(config: &str, without: &[&str]) -> Vec<String> {
         let without = without.iter().map(ToString::to_string).collect_vec();
-        let rules = rules(&Config::parse(config).unwrap(), &without).unwrap();
+        let rules = rules(&Config::parse(config).unwrap(), &without, &[]).unwrap();
         let named = |rule: &Value| {
             assert_eq!(rule["verbs"], json!(["get", "list", "watch"]));
             let name =
@@ -122,11 +157,19 @@ mod tests {
     }
 
     #[test]
+    fn a_whole_group_is_never_one_of_kubernetes_own() {
+        assert!(custom_group("gateway.networking.k8s.io").is_ok());
+        for group in ["", "*", "*.upbound.io", "apps", "rbac.authorization.k8s.io"] {
+            assert!(custom_group(group).is_err(), "{group}");
+        }
+    }
+
+    #[test]
     fn the_role_follows_the_configuration() {
         let pools = "clusterpools.hive.openshift.io".to_owned();
         assert!(granted("", &[]).contains(&pools) && !granted("", &["hive"]).contains(&pools));
         assert!(granted("resources: [cronjobs.batch]", &[]).contains(&"cronjobs.batch".into()));
         assert!(!granted("namespaces: [shop]", &[]).contains(&"nodes.".into()));
-        assert!(rules(&Config::default(), &["hyve".into()]).unwrap_err().to_string().contains("hive"));
+        assert!(rules(&Config::default(), &["hyve".into()], &[]).unwrap_err().to_string().contains("hive"));
     }
 }

@@ -1,12 +1,30 @@
 //! A resource of any kind that is not built in.
 
+mod conditions;
+mod conventions;
+mod fields;
+mod words;
+
 use serde_json::Value;
 
 use super::authorship::{Authorship, authorship};
 use super::meta::{Bare, Meta};
 use super::{Body, Error, Object, Payload, metadata_only};
-use crate::model::facts::Counts;
-use crate::model::{Resource, ScalePaths};
+use crate::model::facts::{Correction, Counts, Fact, Facts};
+use crate::model::{Kind, ObjectRef, Resource, ScalePaths, Text, Time, Verdict};
+
+/// Kubernetes' own groups that have a dot, less `.k8s.io`. Others under that domain, such as the Gateway API, are CRDs.
+const OWN_GROUPS: &str = "admissionregistration apiextensions apiregistration authentication authorization certificates \
+    coordination discovery events flowcontrol.apiserver internal.apiserver metrics networking node rbac.authorization \
+    resource scheduling storage storagemigration";
+
+impl Kind {
+    /// Whether an operator serves it, and not Kubernetes.
+    pub fn is_custom(&self) -> bool {
+        let is_own = |name| words::is_among(name, OWN_GROUPS);
+        self.group().contains('.') && !self.group().strip_suffix(".k8s.io").is_some_and(is_own)
+    }
+}
 
 /// `None` is unknown.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,10 +46,67 @@ impl ScaleSubresource {
     }
 }
 
+#[allow(dead_code, reason = "the causes of a stuck deletion read some of these")]
 impl Object {
     pub fn scale(&self) -> Option<&ScaleSubresource> {
         self.row()
     }
+
+    /// What its controller says is wrong. An object that is being deleted has a [`Self::teardown`] instead.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        self.extra.as_ref()?.verdict.as_deref().filter(|_| self.deletion().is_none())
+    }
+
+    /// Carries over what its last row said, unless that was of another object of the same name.
+    pub fn follow_verdict_of(&mut self, earlier: &Self, now: Time) {
+        let said = earlier.verdict().filter(|_| earlier.uid.may_be(self.uid));
+        if let Some((verdict, said)) = self.extra.as_mut().and_then(|extra| extra.verdict.as_mut()).zip(said) {
+            verdict.follow(said, earlier.generation == self.generation, now);
+        }
+    }
+
+    /// What its controller says of a deletion that has not finished.
+    pub fn teardown(&self) -> Option<&Verdict> {
+        self.deletion().and(self.extra.as_ref()?.verdict.as_deref())
+    }
+
+    /// What its profile says that its deletion waits for, in order.
+    pub fn waits_for(&self) -> impl Iterator<Item = ObjectRef> {
+        self.facts().deletion.known().into_iter().flat_map(|facts| self.resolved(&facts.waits_for))
+    }
+
+    /// The workloads whose pods get their requests from this object, and not from their template.
+    pub fn rewrites_requests_of(&self) -> impl Iterator<Item = ObjectRef> {
+        self.facts().manages.known().into_iter().flat_map(|managed| self.resolved(&managed.requests_of))
+    }
+
+    /// A reference that names no namespace is to the object's own.
+    pub fn resolved<'a>(&'a self, references: &'a [ObjectRef]) -> impl Iterator<Item = ObjectRef> {
+        references.iter().map(|reference| {
+            let namespace = match reference.kind.builtin() {
+                Some(builtin) if !builtin.resource().namespaced => &Text::EMPTY,
+                _ if reference.namespace.is_empty() => &self.namespace,
+                _ => &reference.namespace,
+            };
+            ObjectRef { namespace: namespace.clone(), ..reference.clone() }
+        })
+    }
+}
+
+/// The verdict on a custom resource. It takes the profile's correction out of `facts`.
+pub fn judge(json: &[u8], meta: &Meta, kind: &Kind, facts: &mut Facts) -> Option<Verdict> {
+    let mut correction = match std::mem::take(&mut facts.reconcile) {
+        Fact::None => Correction::default(),
+        Fact::Failed => Correction { ignore: true, ..Correction::default() },
+        Fact::Known(correction) => *correction,
+    };
+    let replicas = facts.replicas.known();
+    correction.ignore |= replicas.is_some_and(|replicas| replicas.paused);
+    // A profile that counts replicas knows how long they may take, which a bare "not ready" does not.
+    let is_counted = replicas.is_some_and(|replicas| !replicas.components.is_empty());
+    let is_terminating = meta.deletion_timestamp.row().is_some();
+    let verdict = kind.is_custom().then(|| conventions::judge(json, meta, kind, correction))?;
+    verdict.filter(|verdict| is_terminating || !is_counted || verdict.is_failure())
 }
 
 pub fn decode(payload: Payload<'_>, resource: &Resource) -> Result<(Meta, Body), Error> {

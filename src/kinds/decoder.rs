@@ -6,6 +6,7 @@ use super::meta::{Bare, Identity, Meta};
 use super::{Body, Decode, Encoding, Error, Object, Payload, custom};
 use crate::config::Config;
 use crate::model::Resource;
+use crate::model::facts::Facts;
 use crate::profiles::Profiles;
 
 pub struct Decoded {
@@ -35,7 +36,7 @@ impl Decoder {
     }
 
     pub fn wants(&self, resource: &Resource) -> Encoding {
-        if self.profiles.covers(&resource.kind) || resource.scale.is_some() {
+        if self.profiles.covers(&resource.kind) || resource.kind.is_custom() || resource.scale.is_some() {
             return Encoding::Json;
         }
         resource.kind.builtin().map_or(Encoding::Metadata, |builtin| builtin.declaration().encoding)
@@ -55,11 +56,17 @@ impl Decoder {
             }
         };
         let resource_version = std::mem::take(&mut meta.resource_version);
+        let (mut facts, mut verdict) = (None, None);
+        if let (Payload::Json(json), None) = (payload, &error) {
+            let is_manifest = meta.uid.is_empty() && meta.creation_timestamp.row().is_none();
+            let mut found = self.profiles.facts(&resource.kind, json, is_manifest);
+            verdict = custom::judge(json, &meta, &resource.kind, &mut found).map(Box::new);
+            facts = (found != Facts::default()).then(|| Box::new(found));
+        }
         let mut object = meta.into_row(resource, body, &self.config.labels);
-        if let (Payload::Json(json), None, true) = (payload, &error, self.profiles.covers(&resource.kind))
-            && let Some(facts) = self.profiles.facts(&resource.kind, json)
-        {
-            object.extra_mut().facts = Some(Box::new(facts));
+        if facts.is_some() || verdict.is_some() {
+            let extra = object.extra_mut();
+            (extra.facts, extra.verdict) = (facts, verdict);
         }
         Ok(Decoded { object, resource_version, error })
     }

@@ -7,7 +7,7 @@ use hashbrown::Equivalent;
 
 use super::{Body, Row};
 use crate::model::facts::{Fact, Facts};
-use crate::model::{CheckId, Kind, Labels, ObjectRef, Owner, Place, Shared, Text, Time, Uid};
+use crate::model::{CheckId, Kind, Labels, ObjectRef, Owner, Place, Shared, Text, Time, Uid, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
@@ -34,6 +34,7 @@ pub struct Extra {
     pub mutes: Box<[AnnotatedMute]>,
     pub place: Option<Place>,
     pub facts: Option<Box<Facts>>,
+    pub verdict: Option<Box<Verdict>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +113,9 @@ impl Object {
             budget: Fact::None,
             scaling: Fact::None,
             deletion: Fact::None,
+            pods: Fact::None,
+            manages: Fact::None,
+            reconcile: Fact::None,
             failure: None,
         };
         self.extra.as_ref().and_then(|extra| extra.facts.as_deref()).unwrap_or(&NONE)

@@ -3,7 +3,7 @@
 mod replicas;
 mod scaling;
 
-use super::{ObjectRef, Text, Time};
+use super::{Labels, ObjectRef, Text, Time, Verdict};
 pub use replicas::{Component, Counts, OperatorError, ReplicaFacts, UnsafeSize};
 pub use scaling::{Copied, Fingerprint, Generated, ScalingFacts};
 
@@ -13,6 +13,11 @@ pub struct Facts {
     pub budget: Fact<BudgetFacts>,
     pub scaling: Fact<ScalingFacts>,
     pub deletion: Fact<DeletionFacts>,
+    /// Only of a manifest. A stored object's pods, and the workloads that make them, speak for themselves.
+    pub pods: Fact<Box<PodTemplate>>,
+    pub manages: Fact<Box<Managed>>,
+    /// The decoder takes this, and keeps only the verdict that comes of it.
+    pub reconcile: Fact<Box<Correction>>,
     /// The profile of the first expression that failed, and why. It holds none of the object's values.
     pub failure: Option<(Text, Text)>,
 }
@@ -50,10 +55,40 @@ pub struct BudgetFacts {
 pub struct DeletionFacts {
     /// What it belongs to without an ownerReference.
     pub parents: Box<[ObjectRef]>,
+    /// What must go, or be drained, before it can go itself.
+    pub waits_for: Box<[ObjectRef]>,
     /// Why it is not deleted with its parents. Empty if it is.
     pub kept: Text,
     /// The operator's own word on the teardown.
     pub status: Text,
     /// What is left behind if its finalizer is removed by hand.
     pub leaks: Text,
+}
+
+/// The pods that a resource will make.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PodTemplate {
+    pub labels: Labels,
+    pub count: Option<u32>,
+}
+
+/// What an object's operator does to workloads that the object does not own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Managed {
+    /// It rewrites the resource requests of their pods.
+    pub requests_of: Box<[ObjectRef]>,
+    /// It deploys them, and leaves their replicas alone. An empty name or namespace stands for any.
+    pub except_replicas_of: Box<[ObjectRef]>,
+}
+
+/// How a profile corrects what the conventions make of a status.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Correction {
+    /// The object is fine, whatever its status says.
+    pub ignore: bool,
+    /// The conventions have no say.
+    pub replaces: bool,
+    pub verdict: Option<Verdict>,
+    pub is_run: Option<bool>,
+    pub mirrors: Box<[ObjectRef]>,
 }

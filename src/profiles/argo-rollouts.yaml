@@ -25,3 +25,6 @@ resources:
       managers: [rollouts-controller, argo-rollouts]
       parksAt: "[0]"
       inCharge: self.?spec.?workloadRef.?scaleDown.orValue('') == 'progressively'
+    pods:
+      labels: self.?spec.?template.?metadata.?labels.or(self.?spec.?selector.?matchLabels)
+      count: self.?spec.?replicas.orValue(1)

@@ -10,9 +10,11 @@ resources:
       hibernated: annotations[?'cnpg.io/hibernation'].orValue('') == 'on'
       instances: self.?spec.?instances.orValue(1)
       ready: self.?status.?readyInstances.orValue(0)
+      phase: self.?status.?phase.orValue('')
+      # It waits so for any Pending instance, such as one that clones in an init container. An outage gets no grace.
       building: >-
-        self.?status.?phase.orValue('') in
-        ['Setting up primary', 'Creating a new replica', 'Upgrading Postgres major version']
+        phase in ['Setting up primary', 'Creating a new replica', 'Upgrading Postgres major version'] ||
+        (phase == 'Waiting for the instances to become active' && (ready > 0 || !has(self.status.currentPrimary)))
     replicas:
       paused: >-
         hibernated || annotations[?'cnpg.io/reconciliationLoop'].orValue('') == 'disabled' ||
@@ -25,6 +27,11 @@ resources:
           # Restoring, cloning or upgrading a database takes long. Any other shortage gets no such grace.
           startup: 1h
           startupWhen: building
+    pods:
+      labels: >-
+        [self.?spec.?inheritedMetadata.?labels.orValue({}),
+         {'cnpg.io/cluster': self.metadata.name, 'cnpg.io/podRole': 'instance'}]
+      count: "hibernated ? 0 : instances"
     budget:
       byDesign: ready > 1 || (building && instances > 1)
       # It waits for an instance that is not ready, unless that one's pod has failed.

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::expression::{Expression, Failure, Scope};
+use super::values::references;
 use crate::model::facts::DeletionFacts;
 use crate::model::{Kind, ObjectRef, Text};
 
@@ -16,6 +17,8 @@ pub struct Section {
     /// Links to parents that are not ownerReferences.
     #[serde(default)]
     parents: Vec<Parent>,
+    /// A list of references to what must go, or be drained, before the object can.
+    waits_for: Option<Expression>,
     /// Why the object is not deleted with its parent, such as "claimed by ci-42". Empty or null if it is.
     kept: Option<Expression>,
     /// The operator's own word on the teardown, which messages quote.
@@ -47,6 +50,7 @@ impl super::Section for Section {
         };
         Ok(DeletionFacts {
             parents: self.parents.iter().map(|parent| parent.reference(scope)).flatten_ok().try_collect()?,
+            waits_for: references(scope, self.waits_for.as_ref())?,
             kept: sentence(&self.kept)?,
             status: sentence(&self.status)?,
             leaks: Text::sentence(&self.leaks),

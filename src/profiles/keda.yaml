@@ -45,3 +45,12 @@ resources:
              'helm.sh/*', 'meta.helm.sh/*', 'argocd.argoproj.io/*', 'kustomize.toolkit.fluxcd.io/*',
              'helm.toolkit.fluxcd.io/*', 'reconcile.fluxcd.io/*']
         error: "size(notReady) > 0 ? notReady[0].?message.orValue('') : ''"
+    reconcile:
+      # Its Paused condition is also true while only one direction is held, and the triggers then still matter.
+      replace: true
+      ignore: paused
+      failed: >-
+        self.status.?conditions.orValue([]).filter(c,
+          c.type == 'Ready' && (c.status == 'False' || c.?reason.orValue('') == 'PartialTriggerError'))[?0]
+
+  - {group: keda.sh, kind: ScaledJob, plural: scaledjobs}

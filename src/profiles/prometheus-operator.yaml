@@ -23,6 +23,14 @@ resources:
           workloads: >-
             shards > 256 ? null :
             lists.range(shards).map(n, 'prometheus-' + self.metadata.name + (n == 0 ? '' : '-shard-' + string(n)))
+    # The operator lays the labels of makeSelectorLabels over the user's.
+    pods:
+      labels: >-
+        [self.spec.?podMetadata.?labels.orValue({}),
+         {'app.kubernetes.io/name': 'prometheus', 'app.kubernetes.io/managed-by': 'prometheus-operator',
+          'app.kubernetes.io/instance': self.metadata.name, 'operator.prometheus.io/name': self.metadata.name,
+          'prometheus': self.metadata.name}]
+      count: self.spec.?replicas.orValue(1) * shards
 
   - group: monitoring.coreos.com
     kind: Alertmanager
@@ -38,3 +46,9 @@ resources:
           current: self.status.?replicas.orValue(0)
           ready: self.status.?availableReplicas.orValue(0)
           workloads: "'alertmanager-' + self.metadata.name"
+    pods:
+      labels: >-
+        [self.spec.?podMetadata.?labels.orValue({}),
+         {'app.kubernetes.io/name': 'alertmanager', 'app.kubernetes.io/managed-by': 'prometheus-operator',
+          'app.kubernetes.io/instance': self.metadata.name, 'alertmanager': self.metadata.name}]
+      count: self.spec.?replicas.orValue(1)

@@ -17,3 +17,9 @@ resources:
       components:
         - desired: self.?spec.?override.?statefulSet.?spec.?replicas.orValue(self.?spec.?replicas.orValue(1))
           workloads: self.metadata.name + '-server'
+    pods:
+      labels: >-
+        [self.?spec.?override.?statefulSet.?spec.?template.?metadata.?labels.orValue({}),
+         {'app.kubernetes.io/name': self.metadata.name, 'app.kubernetes.io/component': 'rabbitmq',
+          'app.kubernetes.io/part-of': 'rabbitmq'}]
+      count: self.?spec.?override.?statefulSet.?spec.?replicas.orValue(self.?spec.?replicas.orValue(1))

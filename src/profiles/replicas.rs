@@ -1,15 +1,14 @@
 //! The `replicas` section of a profile.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use cel::Value;
-use cel::objects::Key;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
 use super::expression::{Expression, Failure, Scope};
+use super::values::{field, text};
 use crate::model::facts::{self as row, Counts, OperatorError, ReplicaFacts};
 use crate::model::{Kind, Text};
 
@@ -171,20 +170,16 @@ fn count(value: Value) -> Option<i32> {
     if let Value::Int(number @ 0..) = value { number.try_into().ok() } else { None }
 }
 
-fn text(value: &Value) -> Option<&str> {
-    if let Value::String(text) = value { Some(text) } else { None }
-}
-
 fn names(value: Value) -> Option<Box<[Text]>> {
     let items = if let Value::List(items) = &value { items.as_slice() } else { std::slice::from_ref(&value) };
     items.iter().take(MOST_COMPONENTS).map(|item| text(item).map(Text::from)).collect()
 }
 
 fn operator_error(value: Value) -> Option<OperatorError> {
-    let Value::Map(condition) = &value else {
+    if !matches!(value, Value::Map(_)) {
         return Some(OperatorError { message: Text::sentence(text(&value)?), ..OperatorError::default() });
-    };
-    let field = |name: &str| condition.map.get(&Key::String(Arc::new(name.into()))).and_then(text).unwrap_or_default();
+    }
+    let field = |name| field(&value, name);
     Some(OperatorError {
         reason: Text::identifier(field("reason")),
         message: Text::sentence(field("message")),

@@ -28,6 +28,12 @@ resources:
           # This counts node ids and not pods.
           applied: self.status.?replicas
           workloads: kafka + '-' + self.metadata.name
+    pods:
+      labels: >-
+        [self.?spec.?template.?pod.?metadata.?labels.orValue({}),
+         {'strimzi.io/cluster': kafka, 'strimzi.io/kind': 'Kafka', 'strimzi.io/name': kafka + '-kafka',
+          'strimzi.io/pool-name': self.metadata.name}]
+      count: self.?spec.?replicas
 
   - group: core.strimzi.io
     kind: StrimziPodSet

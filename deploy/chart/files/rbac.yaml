@@ -1,87 +1,526 @@
 # Generated. `KUBEGAP_UPDATE=1 cargo test --lib generated_files` writes it.
 clusterScoped:
-  "":
+- apiGroups:
+  - ""
+  resources:
   - namespaces
   - nodes
   - persistentvolumes
-  apiextensions.k8s.io:
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apiextensions.k8s.io
+  resources:
   - customresourcedefinitions
-  apiregistration.k8s.io:
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apiregistration.k8s.io
+  resources:
   - apiservices
+  verbs:
+  - get
+  - list
+  - watch
 namespaced:
-  "":
+- apiGroups:
+  - ""
+  resources:
   - events
   - persistentvolumeclaims
   - pods
   - services
-  apps:
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apps
+  resources:
   - daemonsets
   - deployments
   - replicasets
   - statefulsets
-  autoscaling:
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - autoscaling
+  resources:
   - horizontalpodautoscalers
-  batch:
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - batch
+  resources:
   - jobs
-  policy:
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - policy
+  resources:
   - poddisruptionbudgets
+  verbs:
+  - get
+  - list
+  - watch
 profiles:
+  argo-cd:
+  - apiGroups:
+    - argoproj.io
+    resources:
+    - applications
+    - applicationsets
+    - appprojects
+    verbs:
+    - get
+    - list
+    - watch
   argo-rollouts:
-    argoproj.io:
+  - apiGroups:
+    - argoproj.io
+    resources:
     - rollouts
+    verbs:
+    - get
+    - list
+    - watch
+  cert-manager:
+  - apiGroups:
+    - acme.cert-manager.io
+    resources:
+    - challenges
+    - orders
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - cert-manager.io
+    resources:
+    - certificaterequests
+    - certificates
+    - clusterissuers
+    - issuers
+    verbs:
+    - get
+    - list
+    - watch
   cloudnative-pg:
-    policy:
+  - apiGroups:
+    - policy
+    resources:
     - poddisruptionbudgets
-    postgresql.cnpg.io:
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - postgresql.cnpg.io
+    resources:
     - clusters
+    verbs:
+    - get
+    - list
+    - watch
+  cluster-api:
+  - apiGroups:
+    - cluster.x-k8s.io
+    resources:
+    - clusters
+    - machinedeployments
+    - machinehealthchecks
+    - machinepools
+    - machines
+    - machinesets
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - controlplane.cluster.x-k8s.io
+    resources:
+    - kubeadmcontrolplanes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    resources:
+    - awsclusters
+    - awsmachines
+    - azureclusters
+    - azuremachines
+    - gcpclusters
+    - gcpmachines
+    - metal3clusters
+    - metal3machines
+    - openstackclusters
+    - openstackmachines
+    - vsphereclusters
+    - vspheremachines
+    verbs:
+    - get
+    - list
+    - watch
+  crossplane:
+  - apiGroups:
+    - apiextensions.crossplane.io
+    resources:
+    - compositeresourcedefinitions
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - pkg.crossplane.io
+    resources:
+    - configurationrevisions
+    - configurations
+    - functionrevisions
+    - functions
+    - providerrevisions
+    - providers
+    verbs:
+    - get
+    - list
+    - watch
   eck:
-    elasticsearch.k8s.elastic.co:
+  - apiGroups:
+    - elasticsearch.k8s.elastic.co
+    resources:
     - elasticsearches
-    policy:
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - policy
+    resources:
     - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+  external-secrets:
+  - apiGroups:
+    - external-secrets.io
+    resources:
+    - clusterexternalsecrets
+    - clustersecretstores
+    - externalsecrets
+    - pushsecrets
+    - secretstores
+    verbs:
+    - get
+    - list
+    - watch
   flagger:
-    flagger.app:
+  - apiGroups:
+    - flagger.app
+    resources:
     - canaries
+    verbs:
+    - get
+    - list
+    - watch
+  flux:
+  - apiGroups:
+    - helm.toolkit.fluxcd.io
+    resources:
+    - helmreleases
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - image.toolkit.fluxcd.io
+    resources:
+    - imagepolicies
+    - imagerepositories
+    - imageupdateautomations
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - kustomize.toolkit.fluxcd.io
+    resources:
+    - kustomizations
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - source.toolkit.fluxcd.io
+    resources:
+    - buckets
+    - gitrepositories
+    - helmcharts
+    - helmrepositories
+    - ocirepositories
+    verbs:
+    - get
+    - list
+    - watch
+  gateway-api:
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - backendtlspolicies
+    - gatewayclasses
+    - gateways
+    - grpcroutes
+    - httproutes
+    - tcproutes
+    - tlsroutes
+    - udproutes
+    verbs:
+    - get
+    - list
+    - watch
+  gloo:
+  - apiGroups:
+    - gateway.solo.io
+    resources:
+    - gateways
+    - httpgateways
+    - routeoptions
+    - routetables
+    - virtualhostoptions
+    - virtualservices
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - gloo.solo.io
+    resources:
+    - proxies
+    - settings
+    - upstreamgroups
+    - upstreams
+    verbs:
+    - get
+    - list
+    - watch
   hive:
-    hive.openshift.io:
+  - apiGroups:
+    - hive.openshift.io
+    resources:
     - clusterdeployments
     - clusterpools
+    verbs:
+    - get
+    - list
+    - watch
+  karpenter:
+  - apiGroups:
+    - karpenter.azure.com
+    resources:
+    - aksnodeclasses
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - karpenter.k8s.aws
+    resources:
+    - ec2nodeclasses
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - karpenter.sh
+    resources:
+    - nodeclaims
+    - nodepools
+    verbs:
+    - get
+    - list
+    - watch
   keda:
-    keda.sh:
+  - apiGroups:
+    - keda.sh
+    resources:
+    - scaledjobs
     - scaledobjects
+    verbs:
+    - get
+    - list
+    - watch
+  knative:
+  - apiGroups:
+    - autoscaling.internal.knative.dev
+    resources:
+    - podautoscalers
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - eventing.knative.dev
+    resources:
+    - brokers
+    - triggers
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - serving.knative.dev
+    resources:
+    - configurations
+    - domainmappings
+    - revisions
+    - routes
+    - services
+    verbs:
+    - get
+    - list
+    - watch
   kubevirt:
-    kubevirt.io:
+  - apiGroups:
+    - kubevirt.io
+    resources:
     - virtualmachineinstances
-    policy:
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - policy
+    resources:
     - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
   longhorn:
-    policy:
+  - apiGroups:
+    - policy
+    resources:
     - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
   percona-mongodb:
-    psmdb.percona.com:
+  - apiGroups:
+    - psmdb.percona.com
+    resources:
     - perconaservermongodbs
+    verbs:
+    - get
+    - list
+    - watch
   percona-mysql:
-    ps.percona.com:
+  - apiGroups:
+    - ps.percona.com
+    resources:
     - perconaservermysqls
+    verbs:
+    - get
+    - list
+    - watch
   percona-xtradb:
-    pxc.percona.com:
+  - apiGroups:
+    - pxc.percona.com
+    resources:
     - perconaxtradbclusters
+    verbs:
+    - get
+    - list
+    - watch
   prometheus-operator:
-    monitoring.coreos.com:
+  - apiGroups:
+    - monitoring.coreos.com
+    resources:
     - alertmanagers
     - prometheuses
+    verbs:
+    - get
+    - list
+    - watch
   rabbitmq:
-    rabbitmq.com:
+  - apiGroups:
+    - rabbitmq.com
+    resources:
     - rabbitmqclusters
+    verbs:
+    - get
+    - list
+    - watch
   rook:
-    policy:
+  - apiGroups:
+    - policy
+    resources:
     - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
   strimzi:
-    core.strimzi.io:
+  - apiGroups:
+    - core.strimzi.io
+    resources:
     - strimzipodsets
-    kafka.strimzi.io:
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - kafka.strimzi.io
+    resources:
     - kafkanodepools
     - kafkas
+    verbs:
+    - get
+    - list
+    - watch
+  velero:
+  - apiGroups:
+    - velero.io
+    resources:
+    - backuprepositories
+    - backups
+    - backupstoragelocations
+    - restores
+    - schedules
+    verbs:
+    - get
+    - list
+    - watch
+  vertical-pod-autoscaler:
+  - apiGroups:
+    - autoscaling.k8s.io
+    resources:
+    - verticalpodautoscalers
+    verbs:
+    - get
+    - list
+    - watch
   zalando-postgres:
-    policy:
+  - apiGroups:
+    - policy
+    resources:
     - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+verbs:
+- get
+- list
+- watch

@@ -1,35 +1,22 @@
-{{/* The rules that `kubegap generate rbac` gives for this configuration, from files/rbac.yaml, then the extra ones. */}}
+{{/* The finished rules of files/rbac.yaml that these values choose, and one for each thing that only the values name. */}}
 {{- define "kubegap.roleRules" -}}
 {{- $file := .Files.Get "files/rbac.yaml" | fromYaml -}}
 {{- $config := .Values.config -}}
+{{- $rules := concat $file.namespaced (ternary $file.clusterScoped list (empty $config.namespaces)) -}}
 {{- $profiles := $file.profiles -}}
 {{- range $config.profiles -}}
-{{- $own := dict -}}
-{{- range .resources -}}
-{{- $group := .group | default "" -}}
-{{- $_ := set $own $group (append (get $own $group | default list) .plural) -}}
-{{- end -}}
+{{- $own := list -}}
+{{- range .resources }}{{ $own = append $own (dict "apiGroups" (list (.group | default "")) "resources" (list .plural) "verbs" $file.verbs) }}{{ end -}}
 {{- $_ := set $profiles .name $own -}}
 {{- end -}}
-{{- range .Values.rbac.withoutProfiles | uniq -}}
-{{- if not (hasKey $profiles .) -}}
-{{- fail (printf "rbac.withoutProfiles: there is no profile %q; there are %s" . (keys $profiles | sortAlpha | join ", ")) -}}
+{{- range .Values.rbac.withoutProfiles -}}
+{{- if not (hasKey $profiles .) }}{{ fail (printf "rbac.withoutProfiles: there is no profile %q; there are %s" . (keys $profiles | sortAlpha | join ", ")) }}{{ end -}}
 {{- end -}}
-{{- $_ := unset $profiles . -}}
-{{- end -}}
-{{- $sources := append (values $profiles) $file.namespaced -}}
-{{- if not $config.namespaces }}{{ $sources = append $sources $file.clusterScoped }}{{ end -}}
+{{- range $name, $own := $profiles }}{{ if not (has $name ($.Values.rbac.withoutProfiles | default list)) }}{{ $rules = concat $rules $own }}{{ end }}{{ end -}}
 {{- range $config.resources -}}
 {{- $parts := splitList "." . -}}
-{{- $sources = append $sources (dict (rest $parts | join ".") (list (first $parts))) -}}
+{{- $rules = append $rules (dict "apiGroups" (list (rest $parts | join ".")) "resources" (list (first $parts)) "verbs" $file.verbs) -}}
 {{- end -}}
-{{- $all := dict -}}
-{{- range $sources -}}
-{{- range $group, $plurals := . }}{{ $_ := set $all $group (concat (get $all $group | default list) $plurals) }}{{ end -}}
-{{- end -}}
-{{- $rules := list -}}
-{{- range $group, $plurals := $all -}}
-{{- $rules = append $rules (dict "apiGroups" (list $group) "resources" ($plurals | uniq | sortAlpha) "verbs" (list "get" "list" "watch")) -}}
-{{- end -}}
+{{- with .Values.rbac.apiGroups }}{{ $rules = append $rules (dict "apiGroups" . "resources" (list "*") "verbs" $file.verbs) }}{{ end -}}
 {{- concat $rules (.Values.rbac.extraRules | default list) | toYaml -}}
 {{- end }}

@@ -30,6 +30,9 @@ pub struct Target {
 
 impl Target {
     pub fn all_of(resource: &Resource, config: &Config) -> Vec<Self> {
+        if resource.kind.is_custom() && !config.covers_group(resource.kind.group()) {
+            return Vec::new();
+        }
         let is_named = |name: &String| split_resource(name) == (resource.plural.as_str(), resource.kind.group());
         let is_asked_for = resource.kind.need() == Some(Need::Required) || config.resources.iter().any(is_named);
         // Roles cannot grant a cluster-scoped kind.

@@ -78,10 +78,14 @@ steps:
   - name: a first standby may take long to clone
     at: now+110m
     findings: [replicas-short/not-ready Cluster shop/pg recent]
-  - name: and then has the whole wait to start
+  - name: also in an init container, where its pod is Pending
     at: now+110m
     put: [{<<: *standby, status: {phase: Pending}}]
     patch: [{<<: *cluster, status: {phase: Waiting for the instances to become active}}]
+    findings: [replicas-short/not-ready Cluster shop/pg recent]
+  - name: and then has the whole wait to start
+    at: now+110m
+    patch: [{<<: *cluster, status: {phase: Cluster in healthy state}}]
     findings:
       - pdb-never-allows/min-available-too-high PodDisruptionBudget shop/pg-primary recent
       - replicas-short/not-ready Cluster shop/pg recent

@@ -29,10 +29,19 @@ profiles:
     resources: [{group: example.test, kind: Widget, plural: widgets}]
 ";
 
+/// Each group, resource and verb of a role, however its rules divide them.
+fn grants(role: &Value) -> Vec<String> {
+    let rules = role["rules"].as_array().into_iter().flatten();
+    let parts = |rule: &Value| ["apiGroups", "resources", "verbs"].map(|key| rule[key].as_array().unwrap().clone());
+    let all = rules.flat_map(|rule| parts(rule).into_iter().multi_cartesian_product());
+    all.map(|grant| grant.iter().join(" ")).sorted().dedup().collect()
+}
+
 #[test]
 fn values_give_the_rules_role_and_dashboards_that_kubegap_generates() {
     for config in ["{}", AWKWARD_RULES, EVERY_SETTING] {
-        let chart = Rendered::chart(&json!({ "config": yaml(config)[0], "rbac": { "withoutProfiles": ["hive"] } }));
+        let rbac = json!({ "withoutProfiles": ["hive"], "apiGroups": ["ec2.aws.test", "s3.aws.test"] });
+        let chart = Rendered::chart(&json!({ "config": yaml(config)[0], "rbac": rbac }));
         let mounted = chart.data_with("config.yaml")["config.yaml"].as_str().unwrap();
         assert_eq!(yaml(mounted), yaml(config));
         let generate = |what: &[&str]| configured(mounted, &[&["generate"], what].concat()).exits(0).stdout;
@@ -45,10 +54,11 @@ fn values_give_the_rules_role_and_dashboards_that_kubegap_generates() {
             (rules(&chart.one("PrometheusRule")["spec"]), rules(&yaml(&generate(&["rules"]))[0]));
         charted.iter().zip_eq(&generated).for_each(|(charted, generated)| assert_eq!(charted, generated));
 
-        let rbac = Rendered(yaml(&generate(&["rbac", "--without-profiles=hive"])));
+        let rbac =
+            Rendered(yaml(&generate(&["rbac", "--without-profiles=hive", "--api-groups=ec2.aws.test,s3.aws.test"])));
         for kind in ["ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"] {
             let gist = |object: &&Value| {
-                json!([object["metadata"]["namespace"], object["rules"], object["roleRef"], object["subjects"]])
+                json!([object["metadata"]["namespace"], grants(object), object["roleRef"], object["subjects"]])
                     .to_string()
             };
             let [charted, generated] = [&chart, &rbac].map(|all| all.all(kind).iter().map(gist).sorted().collect_vec());
@@ -82,6 +92,7 @@ fn values_that_would_stop_or_silence_kubegap_are_refused_by_name() {
         (rules(json!({ "labels": { "severity": "page" } })), "severity"),
         (rules(json!({ "labels": { "cluster": "eu" } })), "config.rules.labels"),
         (json!({ "rbac": { "withoutProfiles": ["hyve"] } }), "rbac.withoutProfiles"),
+        (json!({ "rbac": { "apiGroups": ["*"] } }), "apiGroups"),
         (json!({ "serviceAccount": { "create": false } }), "serviceAccount.name"),
         (json!({ "tls": { "verifyClients": true }, "serviceMonitor": { "enabled": false } }), "tls.secretName"),
         (json!({ "tls": { "verifyClients": true, "secretName": "a" } }), "serviceMonitor.tlsConfig"),
