@@ -3,6 +3,7 @@
 mod can_drain;
 mod check;
 mod explain;
+mod flag_order;
 mod generate;
 mod serve;
 mod source;
@@ -72,7 +73,7 @@ enum Exit {
 
 /// Runs the `kubegap` command with this process's arguments.
 pub fn run() -> ExitCode {
-    match Cli::parse().run() {
+    match Cli::parse_from(flag_order::subcommand_first(std::env::args_os().collect(), &Cli::command())).run() {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             // A closed stderr leaves nobody to tell.

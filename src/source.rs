@@ -3,4 +3,5 @@
 pub mod cluster;
 pub mod demo;
 pub mod files;
+pub mod following;
 pub mod script;

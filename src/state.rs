@@ -2,6 +2,7 @@
 //! events leave. An update costs the same whatever the size of the cluster.
 
 mod copy_on_write;
+mod dangling;
 pub mod deletion;
 pub mod hpa;
 pub mod pdb;

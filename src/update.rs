@@ -40,6 +40,13 @@ pub enum Update {
     Partial,
 }
 
+/// A reference, such as an ownerReference, to an object that the rows lack.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Dangling {
+    pub from: ObjectRef,
+    pub to: ObjectRef,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// Changes may have been missed since the row that this replaces.

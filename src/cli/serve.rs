@@ -3,10 +3,13 @@
 pub(super) mod log;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::Exit;
 use super::source::Source;
 use crate::config::Config;
+use crate::engine::Engine;
+use crate::kinds::Decoder;
 use crate::server::{Address, Server, Tls, TlsFiles};
 
 #[derive(clap::Args)]
@@ -40,7 +43,10 @@ impl Args {
         let files = self.tls_cert_file.zip(self.tls_key_file);
         let tls = files.map(|(certificate, key)| Tls::load(TlsFiles { certificate, key, client_ca })).transpose()?;
         let server = Server::bind(&self.listen, self.page_listen.as_ref(), tls)?;
-        server.run(self.source.follow(config)?)?;
+        let config = Arc::new(config);
+        let engine = Arc::new(Engine::for_serving(config.clone()));
+        let _following = self.source.feed(Decoder::new(config), engine.clone())?;
+        server.run(engine)?;
         Ok(Exit::Clean)
     }
 }

@@ -2,12 +2,13 @@
 //! every finding comes from the same decode, state and checks as in a real cluster.
 
 use std::sync::{Arc, mpsc};
-use std::thread;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
+use tokio::time::timeout;
 
+use super::following::Following;
 use super::script::{self, Changes, Player};
 use crate::kinds::Decoder;
 use crate::model::Time;
@@ -37,14 +38,17 @@ pub fn read(decoder: &Decoder, sink: &dyn Sink, now: Time) -> anyhow::Result<()>
 }
 
 /// Returns once the demo has been played, and keeps it fresh from a thread of its own.
-pub fn follow(decoder: Decoder, sink: Arc<dyn Sink>) {
+pub fn follow(decoder: Decoder, sink: Arc<dyn Sink>) -> anyhow::Result<Following> {
+    let timer = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (played, first_play) = mpsc::channel();
-    thread::spawn(move || {
+    let following = Following::spawn("demo", move |mut stop| {
         loop {
             match play(&decoder, &*sink, Time::now()) {
                 Ok(player) => {
                     played.send(()).ok();
-                    thread::sleep(RESTART_AFTER);
+                    if timer.block_on(async { timeout(RESTART_AFTER, &mut stop).await }).is_ok() {
+                        return;
+                    }
                     player.end();
                 }
                 Err(error) => return tracing::error!("the demo is broken: {error:#}"),
@@ -52,6 +56,7 @@ pub fn follow(decoder: Decoder, sink: Arc<dyn Sink>) {
         }
     });
     first_play.recv().ok();
+    following
 }
 
 fn play<'a>(decoder: &'a Decoder, sink: &'a dyn Sink, now: Time) -> anyhow::Result<Player<'a>> {

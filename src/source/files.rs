@@ -32,7 +32,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::kinds::Decoder;
-use crate::model::printable;
+use crate::model::{Time, printable};
 use crate::update::Sink;
 use documents::{Documents, Provenance};
 use flaw::{Cause, Flaw};
@@ -47,11 +47,13 @@ pub struct Files<'a> {
     pub complete: bool,
     /// For objects that name none.
     pub namespace: &'a str,
+    /// When the objects count as seen.
+    pub now: Time,
 }
 
 impl Files<'_> {
     pub fn read(&self, decoder: &Decoder, sink: &dyn Sink) -> anyhow::Result<()> {
-        let mut objects = Objects::new(decoder, sink, self.namespace, self.complete);
+        let mut objects = Objects::new(decoder, sink, self.namespace, self.complete, self.now);
         let progress = progress()?;
         for path in self.paths {
             if path.as_os_str() == "-" {

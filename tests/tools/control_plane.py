@@ -299,7 +299,8 @@ def main() -> None:
     flags = given.apiserver_flag, given.controller_flag
     options = Options(given.controllers, given.user, *flags, given.etcd_data, given.scheduler)
     with running(options) as plane:
-        print(plane.access(), flush=True)
+        access = {"kubeconfig": str(plane.kubeconfig), "server": plane.server, "ca": str(plane.ca)}
+        print(json.dumps({**access, "etcd": plane.etcd_url, "tokens": plane.tokens}), flush=True)
         serve_commands(plane)
 
 

@@ -2,14 +2,19 @@
 
 use std::time::Duration;
 
+use tokio::time::sleep;
+
 use super::failure::Failure;
-use crate::model::Coverage;
+use crate::model::{Coverage, Fault};
 
 /// The first wait, and the longest. Each is then cut by up to half, at random, so that kinds and replicas spread out.
 const USUAL: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(30));
 /// A cluster may have hundreds of CRDs outside the role, and each refusal is a line in its audit log.
 const NOT_GRANTED: (Duration, Duration) = (Duration::from_secs(10), Duration::from_mins(10));
 const LONGEST_RETRY_AFTER: Duration = Duration::from_mins(5);
+const ONE_SHOT_ATTEMPTS: usize = 4;
+/// Somebody is waiting for the result.
+const LONGEST_ONE_SHOT_PAUSE: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Backoff {
@@ -28,4 +33,18 @@ impl Backoff {
     pub fn reset(&mut self) {
         self.failures = 0;
     }
+}
+
+/// For a one-shot command: repeats a request a few times, if it failed in a way that may not last.
+pub async fn with_retries<T, F: Future<Output = Result<T, Failure>>>(request: impl Fn() -> F) -> Result<T, Failure> {
+    let mut backoff = Backoff::default();
+    for _ in 1..ONE_SHOT_ATTEMPTS {
+        match request().await {
+            Err(failure) if matches!(failure.fault, Fault::Connection | Fault::Throttled | Fault::Server) => {
+                sleep(backoff.after(&failure, Coverage::Syncing).min(LONGEST_ONE_SHOT_PAUSE)).await;
+            }
+            outcome => return outcome,
+        }
+    }
+    request().await
 }

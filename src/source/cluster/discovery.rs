@@ -11,13 +11,13 @@ use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
 use super::target::{Reader, Target, group_path, split_resource};
-use super::transport::Answer;
+use super::transport::{Get, ResponseBody, Transport, Verb};
 use crate::config::Config;
 use crate::kinds::Decoder;
 use crate::model::{Coverage, Kind, Resource, Text, Time};
 use crate::update::{Sink, Update};
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 const LARGEST_DOCUMENT: usize = 8 << 20;
 
 #[derive(Deserialize)]
@@ -90,7 +90,7 @@ impl Discovery {
         if self.wanted.is_empty() {
             return true;
         }
-        let groups = fetch::<Groups>(reader, "/apis").await;
+        let groups = fetch::<Groups>(&*reader.transport, "/apis").await;
         let lookups = self.wanted.iter_mut().map(async |((group, plural), wanted)| {
             let found = match &groups {
                 Ok(groups) => look_up(reader, groups, group, plural).await,
@@ -133,7 +133,8 @@ impl Wanted {
         self.failure = (is_missed && !is_answered).then_some(cause);
     }
 
-    /// That is blindness, so it has a state. Only discovery knows the name of its kind, so its plural stands in.
+    /// A configured resource that cannot be looked up is blindness, so it is published as stale. Only discovery knows the
+    /// name of its kind, so its plural stands in for that.
     fn stand_in(&self, group: &str, plural: &str, config: &Config) -> Vec<Update> {
         let kind = Kind::new(group, plural);
         let Some(cause) = &self.failure else { return vec![Update::Unserved(kind)] };
@@ -152,7 +153,7 @@ async fn look_up(reader: &Reader, groups: &Groups, group: &str, plural: &str) ->
         versions.push("v1");
     }
     for version in versions {
-        let Entries { resources } = fetch(reader, &group_path(group, version)).await?;
+        let Entries { resources } = fetch(&*reader.transport, &group_path(group, version)).await?;
         let can_watch = |entry: &Entry| entry.verbs.iter().flatten().any(|verb| verb == "watch");
         if let Some(entry) = resources.into_iter().find(|entry| entry.name == plural && can_watch(entry)) {
             return Ok(Some(Resource {
@@ -168,8 +169,8 @@ async fn look_up(reader: &Reader, groups: &Groups, group: &str, plural: &str) ->
     Ok(None)
 }
 
-pub async fn fetch<T: DeserializeOwned>(reader: &Reader, path: &str) -> Result<T, Failure> {
-    let answer = Answer::to(&*reader.transport, path, "application/json", PATIENCE).await?;
-    let body = answer.whole(LARGEST_DOCUMENT, PATIENCE).await?;
+pub async fn fetch<T: DeserializeOwned>(transport: &dyn Transport, path: &str) -> Result<T, Failure> {
+    let get = Get { verb: Verb::Get, path, accept: "application/json", timeout: TIMEOUT };
+    let body = ResponseBody::open(transport, get).await?.whole(LARGEST_DOCUMENT).await?;
     serde_json::from_slice(&body).map_err(|_| Failure::malformed("something that is not the Kubernetes API"))
 }

@@ -15,7 +15,7 @@ pub const MAGIC: &[u8] = b"k8s\0";
 pub const RAW: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum WireFormat {
     Json,
     Protobuf,
 }
@@ -78,7 +78,7 @@ struct JsonEvent<'a> {
     object: &'a RawValue,
 }
 
-impl Format {
+impl WireFormat {
     pub fn of(content_type: &str) -> Self {
         if content_type.starts_with("application/vnd.kubernetes.protobuf") { Self::Protobuf } else { Self::Json }
     }

@@ -1,5 +1,6 @@
 //! Why a request gave no usable answer.
 
+use std::error::Error;
 use std::time::Duration;
 
 use http::StatusCode;
@@ -29,6 +30,14 @@ impl Failure {
         Self::new(Fault::Timeout, "the server has gone silent")
     }
 
+    pub fn past_request_timeout() -> Self {
+        Self::new(Fault::Timeout, "the request took longer than --request-timeout")
+    }
+
+    pub fn cut_short() -> Self {
+        Self::new(Fault::Connection, "the answer was cut short")
+    }
+
     /// An error status, of a response or inside a watch. `message` may be empty.
     pub fn refusal(code: u16, message: &str, retry_after: Duration) -> Self {
         let fault = match code {
@@ -44,4 +53,14 @@ impl Failure {
         let message = if message.is_empty() { usual } else { message };
         Self { retry_after, ..Self::new(fault, format!("{code} {message}")) }
     }
+}
+
+/// Only its first line: a YAML error goes on to quote the file, tokens included.
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let root = causes(error).last().unwrap_or(error).to_string();
+    root.lines().next().unwrap_or_default().to_owned()
+}
+
+pub fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
 }

@@ -6,7 +6,7 @@ mod fuzz;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::envelope::{FieldHead, Format, ListMeta, MAGIC, RAW};
+use super::envelope::{FieldHead, ListMeta, MAGIC, RAW, WireFormat};
 use super::failure::Failure;
 
 /// etcd stores at most 1.5 MiB by default, so anything near this is no object.
@@ -45,7 +45,7 @@ impl Partial {
     }
 
     fn finish(&self) -> Result<(), Failure> {
-        if self.0.is_empty() { Ok(()) } else { Err(cut_short()) }
+        if self.0.is_empty() { Ok(()) } else { Err(Failure::cut_short()) }
     }
 }
 
@@ -53,29 +53,25 @@ fn within_limit(length: usize) -> Result<(), Failure> {
     if length <= LARGEST_FRAME { Ok(()) } else { Err(Failure::malformed("an object of more than 32 MiB")) }
 }
 
-fn cut_short() -> Failure {
-    Failure::new(crate::model::Fault::Connection, "the answer was cut short")
-}
-
 /// The events of a watch: lines of JSON, or protobuf with the length in front.
-pub struct Events {
-    format: Format,
+pub struct WatchEvents {
+    format: WireFormat,
     partial: Partial,
 }
 
-impl Events {
-    pub fn new(format: Format) -> Self {
+impl WatchEvents {
+    pub fn new(format: WireFormat) -> Self {
         Self { format, partial: Partial::default() }
     }
 
     pub fn feed(&mut self, chunk: &[u8], mut event: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<(), Failure> {
         self.partial.feed(chunk, |bytes| match self.format {
-            Format::Json => match memchr::memchr(b'\n', bytes) {
+            WireFormat::Json => match memchr::memchr(b'\n', bytes) {
                 Some(end) if bytes[..end].trim_ascii().is_empty() => Ok(end + 1),
                 Some(end) => event(&bytes[..end]).map(|()| end + 1),
                 None => Ok(0),
             },
-            Format::Protobuf => {
+            WireFormat::Protobuf => {
                 let Some((prefix, rest)) = bytes.split_first_chunk() else { return Ok(0) };
                 let length = u32::from_be_bytes(*prefix) as usize;
                 within_limit(length)?;
@@ -90,7 +86,7 @@ impl Events {
 }
 
 /// The items of one page of a list.
-pub struct Items {
+pub struct ListItems {
     partial: Partial,
     list: List,
 }
@@ -100,11 +96,11 @@ enum List {
     Protobuf(ProtobufList),
 }
 
-impl Items {
-    pub fn new(format: Format) -> Self {
+impl ListItems {
+    pub fn new(format: WireFormat) -> Self {
         let list = match format {
-            Format::Json => List::Json(JsonList::default()),
-            Format::Protobuf => List::Protobuf(ProtobufList::default()),
+            WireFormat::Json => List::Json(JsonList::default()),
+            WireFormat::Protobuf => List::Protobuf(ProtobufList::default()),
         };
         Self { partial: Partial::default(), list }
     }
@@ -120,8 +116,8 @@ impl Items {
     pub fn finish(self) -> Result<ListMeta, Failure> {
         self.partial.finish()?;
         let meta = match self.list {
-            List::Json(list) if list.depth > 0 => return Err(cut_short()),
-            List::Protobuf(list) if list.remaining > 0 => return Err(cut_short()),
+            List::Json(list) if list.depth > 0 => return Err(Failure::cut_short()),
+            List::Protobuf(list) if list.remaining > 0 => return Err(Failure::cut_short()),
             List::Json(list) => serde_json::from_slice::<Outline>(&list.outline).ok().map(|list| list.metadata),
             List::Protobuf(list) => list.meta,
         };
@@ -160,7 +156,7 @@ impl ProtobufList {
         if self.remaining > 0 {
             self.remaining = self.remaining.checked_sub(length).ok_or_else(not_a_list)?;
             match head.number {
-                1 => self.meta = Format::Protobuf.parse(body),
+                1 => self.meta = WireFormat::Protobuf.parse(body),
                 2 => item(body),
                 _ => {}
             }

@@ -10,8 +10,9 @@ use super::target::Feed;
 use crate::model::{Coverage, Fault, Text};
 
 /// How long rows are trusted without a watch.
-const GRACE: Duration = Duration::from_mins(1);
-/// After a silence, which has already used up the grace, and after a refusal, which a server that is starting gives.
+pub const GRACE: Duration = Duration::from_mins(1);
+/// For a timeout, which has itself taken as long as the grace. And for a 403, which is believed sooner than an outage,
+/// but not at once: a server that is starting refuses everybody until it has read its roles.
 const SHORT_GRACE: Duration = Duration::from_secs(10);
 
 pub struct Health {
@@ -75,6 +76,15 @@ impl Health {
         self.lapse = Some(Lapse { at, coverage, cause: failure.cause.clone() });
     }
 
+    /// For a failure that has already lasted through the grace.
+    pub fn expire(&mut self, feed: Feed<'_>, failure: &Failure) {
+        if matches!(self.coverage, Coverage::Live | Coverage::Syncing) {
+            feed.count(failure.fault);
+            self.lapse = None;
+            self.publish(feed, Coverage::Stale, failure.cause.clone());
+        }
+    }
+
     /// Waits for `work`, and lets the grace run out meanwhile, so that no hanging request keeps a kind live.
     pub async fn during<T>(&mut self, feed: Feed<'_>, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
@@ -94,7 +104,7 @@ impl Health {
             _ if coverage == self.coverage && cause == self.cause => return,
             _ if coverage == self.coverage => {}
             Coverage::Stale | Coverage::Forbidden => {
-                tracing::warn!(kind, state = %coverage, cause = cause.as_str(), "lost sight of a kind");
+                tracing::warn!(kind, state = %coverage, cause = cause.as_str(), "cannot follow a kind");
             }
             Coverage::Live if self.coverage != Coverage::Syncing => {
                 tracing::info!(kind, state = %coverage, "recovered")

@@ -1,4 +1,4 @@
-//! A single look at the cluster, for the commands that print a result and end.
+//! Reads the cluster once, for the commands that print a result and end.
 
 use std::time::Duration;
 
@@ -6,32 +6,30 @@ use futures_util::future::join_all;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 use parking_lot::Mutex;
 use serde::de::IgnoredAny;
-use tokio::time::sleep;
 
-use super::backoff::Backoff;
+use super::backoff::with_retries;
 use super::catalog::Catalog;
+use super::confirm;
 use super::discovery::{Discovery, fetch};
 use super::failure::Failure;
 use super::list::{Freshness, list};
 use super::target::{Feed, Reader, Target};
 use crate::kinds::Builtin;
 use crate::model::{Coverage, Fault, Resource, Text, Time};
-use crate::update::{Sink, Update};
-
-const ATTEMPTS: usize = 4;
-/// Somebody is waiting.
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+use crate::update::{Dangling, Sink, Update};
 
 /// Fails only if the server cannot be reached, or does not accept the credentials.
-pub async fn read(reader: &Reader, sink: &dyn Sink) -> Result<(), Failure> {
-    let look = Look { reader, sink, catalog: Mutex::default(), progress: spinner() };
-    if let Err(failure) = fetch::<IgnoredAny>(reader, "/version").await
+pub async fn read(reader: &Reader, sink: &dyn Sink, dangling: impl Fn() -> Vec<Dangling>) -> Result<(), Failure> {
+    let once = OneShot { reader, sink, catalog: Mutex::default(), listed: Mutex::default(), progress: spinner() };
+    if let Err(failure) = fetch::<IgnoredAny>(&*reader.transport, "/version").await
         && matches!(failure.fault, Fault::Connection | Fault::Timeout | Fault::Unauthorized | Fault::Decode)
     {
         return Err(failure);
     }
     let plain = Builtin::ALL.iter().filter(|builtin| **builtin != Builtin::Crd);
-    tokio::join!(join_all(plain.map(|builtin| look.read(builtin.resource()))), look.read_other_kinds());
+    tokio::join!(join_all(plain.map(|builtin| once.read(builtin.resource()))), once.read_other_kinds());
+    let listed = std::mem::take(&mut *once.listed.lock());
+    confirm::absences(reader, sink, &listed, dangling).await;
     Ok(())
 }
 
@@ -42,14 +40,15 @@ fn spinner() -> ProgressBar {
     spinner
 }
 
-struct Look<'a> {
+struct OneShot<'a> {
     reader: &'a Reader,
     sink: &'a dyn Sink,
     catalog: Mutex<Catalog>,
+    listed: Mutex<Vec<Target>>,
     progress: ProgressBar,
 }
 
-impl Look<'_> {
+impl OneShot<'_> {
     async fn read_other_kinds(&self) {
         let mut discovery = Discovery::new(&self.reader.decoder);
         tokio::join!(self.read(Builtin::Crd.resource()), discovery.refresh(self.reader, self.sink));
@@ -66,29 +65,17 @@ impl Look<'_> {
         let targets = Target::all_of(resource, self.reader.decoder.config());
         join_all(targets.iter().map(async |target| {
             let feed = Feed { reader: self.reader, target, sink: self };
-            feed.send(match list_with_retries(feed).await {
-                Ok(()) => target.coverage(Coverage::Live, Text::EMPTY),
+            feed.send(match with_retries(|| list(feed, Freshness::Latest)).await {
+                Ok(_) => target.coverage(Coverage::Live, Text::EMPTY),
                 Err(failure) => target.coverage(target.coverage_if_never_read(failure.fault), failure.cause),
             });
         }))
         .await;
+        self.listed.lock().extend(targets);
     }
 }
 
-async fn list_with_retries(feed: Feed<'_>) -> Result<(), Failure> {
-    let mut backoff = Backoff::default();
-    for _ in 1..ATTEMPTS {
-        match list(feed, Freshness::Latest).await {
-            Err(failure) if matches!(failure.fault, Fault::Connection | Fault::Throttled | Fault::Server) => {
-                sleep(backoff.after(&failure, Coverage::Syncing).min(LONGEST_PAUSE)).await;
-            }
-            outcome => return outcome.map(drop),
-        }
-    }
-    list(feed, Freshness::Latest).await.map(drop)
-}
-
-impl Sink for Look<'_> {
+impl Sink for OneShot<'_> {
     fn apply(&self, update: Update, at: Time) {
         let kind = match &update {
             Update::Put(object, _) => {

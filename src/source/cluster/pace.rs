@@ -9,7 +9,8 @@ use crate::model::Resource;
 
 /// Enough for every built-in kind at once, and few enough that hundreds of CRDs do not rush the server.
 const LISTS_AT_ONCE: usize = 16;
-/// Waking up costs several times as much as the event that it is for, so those that follow one wait in the socket.
+/// Waking the thread costs several times as much as decoding an event. So after an event it sleeps this long, and then
+/// reads together those that have come meanwhile.
 const GATHER: Duration = Duration::from_millis(50);
 
 pub struct Pace {
@@ -34,7 +35,7 @@ impl Pace {
     }
 
     /// How long the reading thread, which has run out of work, leaves its sockets alone. A list is never kept waiting.
-    pub fn take_rest(&self) -> Duration {
+    pub fn take_pause(&self) -> Duration {
         let is_listing = self.list_slots.iter().any(|slots| slots.available_permits() < LISTS_AT_ONCE);
         if self.has_had_event.swap(false, Ordering::Relaxed) && !is_listing { GATHER } else { Duration::ZERO }
     }
@@ -46,14 +47,14 @@ mod tests {
     use crate::kinds::Builtin;
 
     #[test]
-    fn only_an_event_earns_a_rest_and_not_while_a_list_is_read() {
+    fn only_an_event_earns_a_pause_and_not_while_a_list_is_read() {
         let pace = Pace::default();
-        assert_eq!(pace.take_rest(), Duration::ZERO);
+        assert_eq!(pace.take_pause(), Duration::ZERO);
         pace.note_event();
-        assert_eq!([pace.take_rest(), pace.take_rest()], [GATHER, Duration::ZERO]);
+        assert_eq!([pace.take_pause(), pace.take_pause()], [GATHER, Duration::ZERO]);
 
         let _list = pace.list_slots(Builtin::Pod.resource()).try_acquire().unwrap();
         pace.note_event();
-        assert_eq!(pace.take_rest(), Duration::ZERO);
+        assert_eq!(pace.take_pause(), Duration::ZERO);
     }
 }

@@ -9,18 +9,20 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::backoff::Backoff;
+use super::descriptors::{self, WatchPermit};
+use super::etcd_probe;
 use super::failure::Failure;
 use super::health::Health;
 use super::list::{Freshness, list};
 use super::target::Feed;
-use super::watch::Watch;
-use crate::model::Fault;
+use super::watch::OpenWatch;
+use crate::model::{Coverage, Fault};
 
 /// A watch counts as working once it has stayed open this long. An expired revision is refused only after the 200.
 const SETTLED_AFTER: Duration = Duration::from_secs(2);
 /// Only a watch that lasts this long ends the backoff. A list does not, or a failing watch would relist without pause.
 const STABLE_AFTER: Duration = Duration::from_secs(20);
-/// No server is restored from a backup in so short a time.
+/// A watch that is open again this soon after it broke needs no relist: etcd cannot have been restored meanwhile.
 const RESUME_WITHIN: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +31,7 @@ enum Step {
     Watch,
     /// The server has been out of reach, and may have come back from a backup. It would accept a watch from a revision
     /// that it has never had, and stay silent. So a relist is due, once a watch works and the relist is of use.
-    Probe,
+    WatchThenList,
 }
 
 pub struct Reflector {
@@ -42,6 +44,8 @@ pub struct Reflector {
     broke: Option<Instant>,
     health: Health,
     backoff: Backoff,
+    /// Kept between watches, so that the built-in kinds, which start first, never lose theirs to custom ones.
+    permit: Option<WatchPermit>,
 }
 
 impl Reflector {
@@ -53,6 +57,7 @@ impl Reflector {
             broke: None,
             health: Health::new(),
             backoff: Backoff::default(),
+            permit: None,
         }
     }
 
@@ -65,14 +70,30 @@ impl Reflector {
 
     pub async fn run(&mut self, feed: Feed<'_>) -> Infallible {
         loop {
+            let outage = tokio::select! {
+                biased;
+                outage = feed.reader.etcd.lost() => outage,
+                never = self.list_and_watch(feed) => match never {},
+            };
+            self.health.expire(feed, &outage);
+            feed.reader.etcd.recovered().await;
+            // It may have come back from a backup.
+            (self.step, self.is_unwatched) = (Step::List(Freshness::Latest), false);
+        }
+    }
+
+    async fn list_and_watch(&mut self, feed: Feed<'_>) -> Infallible {
+        loop {
+            self.permit = self.permit.take().or_else(descriptors::watch_permit);
             let outcome = match self.step {
                 Step::List(freshness) => self.list(feed, freshness).await,
-                Step::Watch | Step::Probe => self.watch(feed).await,
+                Step::Watch | Step::WatchThenList => self.watch(feed).await,
             };
             self.health.lose_watch();
             if let Err(failure) = outcome {
                 tracing::debug!(kind = %feed.target, cause = failure.cause.as_str(), "request failed");
                 self.health.fail(feed, &failure);
+                self.permit.take_if(|_| self.health.coverage() == Coverage::NotGranted);
                 let pause = self.backoff.after(&failure, self.health.coverage());
                 self.broke.get_or_insert_with(Instant::now);
                 self.health.during(feed, sleep(pause)).await;
@@ -81,25 +102,38 @@ impl Reflector {
     }
 
     async fn list(&mut self, feed: Feed<'_>, freshness: Freshness) -> Result<(), Failure> {
-        self.revision = self.health.during(feed, list(feed, freshness)).await?;
+        let listed = self.health.during(feed, list(feed, freshness)).await;
+        self.revision = listed.inspect_err(|failure| {
+            // The cache answers in one response, which may be more than the server or a proxy delivers in time.
+            if matches!(failure.fault, Fault::Timeout | Fault::Server | Fault::Connection) {
+                self.step = Step::List(Freshness::Latest);
+            }
+        })?;
         (self.step, self.broke) = (Step::Watch, None);
-        if !std::mem::replace(&mut self.is_unwatched, true) {
+        self.permit = self.permit.take().or_else(descriptors::watch_permit);
+        if !std::mem::replace(&mut self.is_unwatched, true) && self.permit.is_some() {
             self.health.recover(feed);
         }
         Ok(())
     }
 
     async fn watch(&mut self, feed: Feed<'_>) -> Result<(), Failure> {
-        let opened = self.health.during(feed, Watch::open(feed, &self.revision)).await;
+        if self.permit.is_none() {
+            return Err(descriptors::exhausted());
+        }
+        let opened = self.health.during(feed, OpenWatch::open(feed, &self.revision)).await;
         let watch = opened.inspect_err(|failure| match failure.fault {
             Fault::Expired => self.step = Step::List(Freshness::Latest),
             Fault::Throttled => {}
-            _ => self.step = Step::Probe,
+            _ => self.step = Step::WatchThenList,
         })?;
+        if let Some(path) = etcd_probe::path_in(feed.target) {
+            feed.reader.etcd.offer_probe_path(path);
+        }
         let began = Instant::now();
         // The opening counts too: a server that is starting takes a connection at once, and answers when it is up.
         if self.broke.take().is_some_and(|broke| began - broke > RESUME_WITHIN) {
-            self.step = Step::Probe;
+            self.step = Step::WatchThenList;
         }
         let earliest_end = watch.earliest_end();
         let outcome = self.follow(feed, watch).await;
@@ -109,17 +143,17 @@ impl Reflector {
         }
         outcome.inspect_err(|failure| match failure.fault {
             Fault::Connection | Fault::Throttled => {}
-            Fault::Timeout => self.step = Step::Probe,
+            Fault::Timeout => self.step = Step::WatchThenList,
             _ => self.step = Step::List(Freshness::Latest),
         })
     }
 
-    async fn follow(&mut self, feed: Feed<'_>, mut watch: Watch<'_>) -> Result<(), Failure> {
+    async fn follow(&mut self, feed: Feed<'_>, mut watch: OpenWatch<'_>) -> Result<(), Failure> {
         if let Ok(ended) = self.health.during(feed, timeout(SETTLED_AFTER, watch.run(&mut self.revision))).await {
             return ended.and(Err(Failure::new(Fault::Connection, "the watch closed at once")));
         }
         self.is_unwatched = false;
-        if self.step == Step::Probe {
+        if self.step == Step::WatchThenList {
             self.step = Step::List(Freshness::Latest);
             return Ok(());
         }

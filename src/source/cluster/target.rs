@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::etcd::EtcdStatus;
 use super::pace::Pace;
 use super::transport::Transport;
 use crate::config::Config;
@@ -17,6 +18,13 @@ pub struct Reader {
     pub transport: Box<dyn Transport>,
     pub decoder: Decoder,
     pub pace: Arc<Pace>,
+    pub etcd: EtcdStatus,
+}
+
+impl Reader {
+    pub fn new(transport: Box<dyn Transport>, decoder: Decoder, pace: Arc<Pace>) -> Self {
+        Self { transport, decoder, pace, etcd: EtcdStatus::default() }
+    }
 }
 
 #[derive(Clone, Debug)]

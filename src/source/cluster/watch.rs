@@ -5,27 +5,27 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::envelope::{Bookmark, Format, Status};
+use super::envelope::{Bookmark, Status, WireFormat};
 use super::failure::Failure;
-use super::framing::Events;
+use super::framing::WatchEvents;
 use super::target::Feed;
-use super::transport::Answer;
+use super::transport::{Get, ResponseBody, Verb};
 use crate::update::{Origin, Update};
 
 /// The server is asked to end each watch after this many seconds. That end is the one sign of life that every server
 /// gives on a quiet kind, so this bounds how long a silent link goes unnoticed.
 const SECONDS: RangeInclusive<u64> = 60..=90;
 const OVERDUE_AFTER: Duration = Duration::from_secs(10);
-const PATIENCE_TO_OPEN: Duration = Duration::from_secs(30);
+const TIMEOUT_TO_OPEN: Duration = Duration::from_secs(30);
 
-pub struct Watch<'a> {
+pub struct OpenWatch<'a> {
     feed: Feed<'a>,
-    answer: Answer,
-    events: Events,
+    body: ResponseBody,
+    events: WatchEvents,
     ends: Instant,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> OpenWatch<'a> {
     pub async fn open(feed: Feed<'a>, revision: &str) -> Result<Self, Failure> {
         let seconds = fastrand::u64(SECONDS);
         let path = feed.target.path(&[
@@ -34,9 +34,10 @@ impl<'a> Watch<'a> {
             ("resourceVersion", revision),
             ("timeoutSeconds", &seconds.to_string()),
         ]);
-        let answer = Answer::to(&*feed.reader.transport, &path, feed.accept_for_watch(), PATIENCE_TO_OPEN).await?;
+        let get = Get { verb: Verb::Watch, path: &path, accept: feed.accept_for_watch(), timeout: TIMEOUT_TO_OPEN };
+        let body = ResponseBody::open(&*feed.reader.transport, get).await?;
         let ends = Instant::now() + Duration::from_secs(seconds);
-        Ok(Self { feed, events: Events::new(answer.format), answer, ends })
+        Ok(Self { feed, events: WatchEvents::new(body.format), body, ends })
     }
 
     /// An end before this is not the one that was asked for: the server may be shutting down.
@@ -46,9 +47,9 @@ impl<'a> Watch<'a> {
 
     /// Delivers events until the server ends the watch, and keeps `revision` at the last one. Safe to cancel.
     pub async fn run(&mut self, revision: &mut String) -> Result<(), Failure> {
-        while let Some(chunk) = self.answer.chunk(self.ends.max(Instant::now()) + OVERDUE_AFTER).await? {
+        while let Some(chunk) = self.body.chunk_by(self.ends.max(Instant::now()) + OVERDUE_AFTER).await? {
             self.events.feed(&chunk, |frame| {
-                let reached = deliver(self.feed, self.answer.format, frame)?;
+                let reached = deliver(self.feed, self.body.format, frame)?;
                 // An empty revision would make the next watch start from now, and skip what lies between.
                 if !reached.is_empty() {
                     *revision = reached;
@@ -61,7 +62,7 @@ impl<'a> Watch<'a> {
 }
 
 /// Returns the event's revision. One that names no object fails the watch: it may have been a deletion.
-fn deliver(feed: Feed<'_>, format: Format, frame: &[u8]) -> Result<String, Failure> {
+fn deliver(feed: Feed<'_>, format: WireFormat, frame: &[u8]) -> Result<String, Failure> {
     let unreadable = || Failure::malformed("an event that cannot be read");
     let (change, object) = format.event(frame).ok_or_else(unreadable)?;
     match change {

@@ -38,9 +38,8 @@ pub struct Objects<'a> {
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(decoder: &'a Decoder, sink: &'a dyn Sink, namespace: &'a str, complete: bool) -> Self {
+    pub fn new(decoder: &'a Decoder, sink: &'a dyn Sink, namespace: &'a str, complete: bool, began: Time) -> Self {
         let (served, defined, waiting, tally) = Default::default();
-        let began = Time::now();
         let mut objects = Self { decoder, sink, namespace, complete, began, served, defined, waiting, count: 0, tally };
         if complete {
             Builtin::ALL.iter().for_each(|builtin| objects.serve(builtin.resource()));

@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::kinds::Object;
-use crate::model::Time;
 use crate::update::Update;
 
 const MANIFESTS: &str = include_str!("tests/manifests.yaml");
@@ -36,7 +35,7 @@ fn decoder() -> &'static Decoder {
 /// The rows, in order of name, and the notes.
 fn read_with(read: impl FnOnce(&mut Objects<'_>) -> anyhow::Result<()>) -> anyhow::Result<(Vec<Object>, Vec<String>)> {
     let rows = Rows::default();
-    let mut objects = Objects::new(decoder(), &rows, "default", false);
+    let mut objects = Objects::new(decoder(), &rows, "default", false, Time::now());
     read(&mut objects)?;
     let notes = objects.finish()?;
     Ok((rows.0.into_inner().into_iter().sorted_by_key(Object::reference).collect(), notes))

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -64,6 +65,10 @@ struct Shared {
     listed: Mutex<HashSet<String>>,
     /// The time and collection of each request since the fault began.
     requests: Mutex<Vec<(Instant, String)>>,
+    /// The collections whose lists wait.
+    held: watch::Sender<&'static [&'static str]>,
+    whole_lists_time_out: AtomicBool,
+    gzipped_answers: AtomicUsize,
 }
 
 impl Proxy {
@@ -78,6 +83,9 @@ impl Proxy {
             fault: watch::Sender::new(None),
             listed: Mutex::default(),
             requests: Mutex::default(),
+            held: watch::Sender::new(&[]),
+            whole_lists_time_out: false.into(),
+            gzipped_answers: 0.into(),
         });
         let served = shared.clone();
         runtime.spawn(async move {
@@ -100,10 +108,30 @@ impl Proxy {
         self.shared.fault.send_replace(None);
     }
 
-    /// When each request for a collection came, since the latest fault began.
+    /// Lists of these collections wait until a later call leaves them out.
+    pub fn hold(&self, plurals: &'static [&'static str]) {
+        self.shared.listed.lock().clear();
+        self.shared.held.send_replace(plurals);
+    }
+
+    /// Since the latest fault or hold began.
+    pub fn has_listed(&self, plural: &str) -> bool {
+        self.shared.listed.lock().iter().any(|path| collection(path) == plural)
+    }
+
+    /// A list from the cache, which comes in one response, gets a 504 from now on.
+    pub fn time_out_whole_lists(&self) {
+        self.shared.whole_lists_time_out.store(true, Ordering::Relaxed);
+    }
+
+    pub fn gzipped_answers(&self) -> usize {
+        self.shared.gzipped_answers.load(Ordering::Relaxed)
+    }
+
+    /// When each list or watch of a collection came, since the latest fault began.
     pub fn requests_for(&self, plural: &str) -> Vec<Instant> {
         let requests = self.shared.requests.lock();
-        requests.iter().filter(|(_, path)| path.rsplit('/').next() == Some(plural)).map(|(at, _)| *at).collect()
+        requests.iter().filter(|(_, path)| collection(path) == plural).map(|(at, _)| *at).collect()
     }
 }
 
@@ -125,7 +153,13 @@ impl Shared {
         let (is_watch, is_next_page) = (query.contains("watch=true"), query.contains("continue="));
         let mut faults = self.fault.subscribe();
         let fault = *faults.borrow_and_update();
-        self.requests.lock().push((Instant::now(), path.to_owned()));
+        if !query.contains("kubegap-probe") {
+            self.requests.lock().push((Instant::now(), path.to_owned()));
+        }
+        self.held.subscribe().wait_for(|held| !held.contains(&collection(path))).await.unwrap();
+        if query.ends_with("resourceVersion=0") && self.whole_lists_time_out.load(Ordering::Relaxed) {
+            return client.reply(504, "", "<html>Gateway timeout</html>").await;
+        }
         let turn = self.requests.lock().len();
         let must_relist = is_watch && !self.listed.lock().contains(path);
         let gone = json!({ "kind": "Status", "status": "Failure", "reason": "Expired", "code": 410 });
@@ -168,11 +202,18 @@ impl Shared {
         upstream.write_all(request.as_bytes()).await?;
         upstream.flush().await?;
         let answer = read_head(&mut upstream).await?;
-        let is_kept = |line: &&str| line.starts_with("Content-Type:") || line.starts_with("Retry-After:");
+        let is_kept = |line: &&str| {
+            ["Content-Type:", "Content-Encoding:", "Retry-After:"].iter().any(|name| line.starts_with(name))
+        };
+        self.gzipped_answers.fetch_add(answer.contains("Content-Encoding: gzip").into(), Ordering::Relaxed);
         let headers: String = answer.split_inclusive('\n').filter(is_kept).collect();
         client.begin(answer.split(' ').nth(1).unwrap().parse().unwrap(), &headers).await?;
         Ok(upstream)
     }
+}
+
+fn collection(path: &str) -> &str {
+    path.rsplit('/').next().unwrap()
 }
 
 async fn relay(

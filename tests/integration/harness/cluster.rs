@@ -50,7 +50,7 @@ impl Cluster {
     }
 
     fn on(plane: Arc<ControlPlane>, seat: Option<Seat>) -> Self {
-        let Access { server, ca, tokens } = &plane.access;
+        let Access { server, ca, tokens, .. } = &plane.access;
         let api = Api::new(server, ca, &tokens["admin"]);
         let mut cluster = Self { api, plane, files: TempDir::new().unwrap(), kubeconfig: PathBuf::new(), _seat: seat };
         cluster.kubeconfig = cluster.kubeconfig_for(cluster.token("admin"));
@@ -60,6 +60,11 @@ impl Cluster {
     /// `https://127.0.0.1:PORT`.
     pub fn server(&self) -> &str {
         &self.plane.access.server
+    }
+
+    /// etcd's `127.0.0.1:PORT`.
+    pub fn etcd(&self) -> &str {
+        self.plane.access.etcd.trim_start_matches("http://")
     }
 
     /// The PEM file that vouches for the API server.
@@ -197,6 +202,7 @@ struct ControlPlane {
 struct Access {
     server: String,
     ca: PathBuf,
+    etcd: String,
     tokens: HashMap<String, String>,
 }
 

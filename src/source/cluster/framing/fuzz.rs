@@ -15,9 +15,9 @@ use crate::kinds::{Builtin, Decoder};
 use crate::model::{Coverage, Text, Time};
 use crate::update::{Origin, Sink, Update};
 
-const FORMATS: [Format; 2] = [Format::Json, Format::Protobuf];
+const FORMATS: [WireFormat; 2] = [WireFormat::Json, WireFormat::Protobuf];
 
-fn for_each_seed(mut round: impl FnMut(&mut Rng, Format)) {
+fn for_each_seed(mut round: impl FnMut(&mut Rng, WireFormat)) {
     let rounds: u64 = std::env::var("KUBEGAP_FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
     for (seed, format) in itertools::iproduct!(0..rounds, FORMATS) {
         let run = std::panic::AssertUnwindSafe(|| round(&mut Rng::with_seed(seed), format));
@@ -52,17 +52,17 @@ fn value(rng: &mut Rng, depth: u8) -> Value {
     }
 }
 
-fn objects(rng: &mut Rng, format: Format) -> Vec<Vec<u8>> {
+fn objects(rng: &mut Rng, format: WireFormat) -> Vec<Vec<u8>> {
     let count = rng.usize(..5);
     let mut object = || match format {
-        Format::Json => json!({ text(rng): value(rng, 3) }).to_string().into_bytes(),
-        Format::Protobuf => (0..rng.usize(..300)).map(|_| rng.u8(..)).collect(),
+        WireFormat::Json => json!({ text(rng): value(rng, 3) }).to_string().into_bytes(),
+        WireFormat::Protobuf => (0..rng.usize(..300)).map(|_| rng.u8(..)).collect(),
     };
     (0..count).map(|_| object()).collect()
 }
 
-fn list_of(objects: &[Vec<u8>], token: &str, rng: &mut Rng, format: Format) -> Vec<u8> {
-    if format == Format::Protobuf {
+fn list_of(objects: &[Vec<u8>], token: &str, rng: &mut Rng, format: WireFormat) -> Vec<u8> {
+    if format == WireFormat::Protobuf {
         let meta = field(1, &[field(2, b"7"), field(3, token.as_bytes())].concat());
         return wrapped(&objects.iter().fold(meta, |list, object| [list, field(2, object)].concat()));
     }
@@ -76,10 +76,10 @@ fn list_of(objects: &[Vec<u8>], token: &str, rng: &mut Rng, format: Format) -> V
     [b"{", &*members.join(&b','), b"}"].concat()
 }
 
-fn watch_of(objects: &[Vec<u8>], format: Format) -> Vec<u8> {
+fn watch_of(objects: &[Vec<u8>], format: WireFormat) -> Vec<u8> {
     let event = |object: &Vec<u8>| match format {
-        Format::Json => [br#"{"type":"ADDED","object":"#, &**object, b"}\n"].concat(),
-        Format::Protobuf => {
+        WireFormat::Json => [br#"{"type":"ADDED","object":"#, &**object, b"}\n"].concat(),
+        WireFormat::Protobuf => {
             let frame = [field(1, b"ADDED"), field(2, &field(1, &wrapped(object)))].concat();
             [&(frame.len() as u32).to_be_bytes(), &*frame].concat()
         }
@@ -111,8 +111,8 @@ fn mutated(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
 }
 
 /// The items and the continue token, if it is a whole list.
-fn read_list(body: &[u8], rng: &mut Rng, format: Format) -> Option<(Vec<Vec<u8>>, String)> {
-    let (mut items, mut read) = (Items::new(format), Vec::new());
+fn read_list(body: &[u8], rng: &mut Rng, format: WireFormat) -> Option<(Vec<Vec<u8>>, String)> {
+    let (mut items, mut read) = (ListItems::new(format), Vec::new());
     for chunk in chunks(body, rng) {
         items.feed(chunk, |item| read.push(item.to_vec())).ok()?;
     }
@@ -120,8 +120,8 @@ fn read_list(body: &[u8], rng: &mut Rng, format: Format) -> Option<(Vec<Vec<u8>>
 }
 
 /// The objects that were delivered, and whether the stream ended well.
-fn read_watch(body: &[u8], rng: &mut Rng, format: Format) -> (Vec<Vec<u8>>, bool) {
-    let (mut events, mut read) = (Events::new(format), Vec::new());
+fn read_watch(body: &[u8], rng: &mut Rng, format: WireFormat) -> (Vec<Vec<u8>>, bool) {
+    let (mut events, mut read) = (WatchEvents::new(format), Vec::new());
     let mut deliver = |frame: &[u8]| {
         let (_, object) = format.event(frame).ok_or_else(not_a_list)?;
         format.parse::<Bookmark>(object);
@@ -187,7 +187,7 @@ fn no_damaged_object_fails_a_scrape() {
     for_each_seed(|rng, format| {
         let Recorded { resource, json, protobuf } = rng.choice(&recorded).unwrap();
         let resource = resource.kind.builtin().unwrap().resource();
-        let mut bytes = if format == Format::Json { json } else { protobuf }.clone();
+        let mut bytes = if format == WireFormat::Json { json } else { protobuf }.clone();
         // Most changes of length spoil a message at once, and so reach nothing behind the decoder.
         let place = rng.usize(..bytes.len());
         bytes[place] = rng.u8(..);
@@ -198,7 +198,7 @@ fn no_damaged_object_fails_a_scrape() {
         send(Update::Put(damaged.object, Origin::Watch));
         crate::metrics::render(&engine, Time::now(), &mut String::new()).unwrap();
         send(Update::Remove(reference));
-        send(Update::Put(decoder.decode(resource, Format::Json.payload(json)).unwrap().object, Origin::Watch));
+        send(Update::Put(decoder.decode(resource, WireFormat::Json.payload(json)).unwrap().object, Origin::Watch));
     });
     assert!(decoded > 0);
 }
@@ -207,7 +207,7 @@ fn no_damaged_object_fails_a_scrape() {
 fn only_the_member_named_items_holds_a_list_s_objects() {
     let read = |members: &str| {
         let body = format!(r#"{{"metadata":{{"resourceVersion":"7"}}{members}}}"#);
-        read_list(body.as_bytes(), &mut Rng::with_seed(0), Format::Json).map(|(items, _)| items.len())
+        read_list(body.as_bytes(), &mut Rng::with_seed(0), WireFormat::Json).map(|(items, _)| items.len())
     };
     assert_eq!([r#","items" : [{}]"#, r#","items":[],"rows":[{}]"#, r#","items":null"#].map(read), [1, 0, 0].map(Some));
     assert_eq!(["", r#","rows":[{}]"#, r#","items":[7]"#, r#","items":7"#].map(read), [None; 4]);
@@ -215,7 +215,7 @@ fn only_the_member_named_items_holds_a_list_s_objects() {
 
 #[test]
 fn a_frame_past_the_limit_is_refused_from_its_length_or_at_the_limit() {
-    assert!(Events::new(Format::Protobuf).feed(&[0xff; 4], |_| Ok(())).is_err());
-    let (mut events, mebibyte) = (Events::new(Format::Json), vec![b'a'; 1 << 20]);
+    assert!(WatchEvents::new(WireFormat::Protobuf).feed(&[0xff; 4], |_| Ok(())).is_err());
+    let (mut events, mebibyte) = (WatchEvents::new(WireFormat::Json), vec![b'a'; 1 << 20]);
     assert_eq!((0..40).position(|_| events.feed(&mebibyte, |_| Ok(())).is_err()), Some(32));
 }

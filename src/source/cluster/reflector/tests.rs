@@ -11,7 +11,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::super::target::{Reader, Target};
-use super::super::transport::{Response, Transport};
+use super::super::transport::{Get, Response, Transport, Verb};
 use super::*;
 use crate::config::Config;
 use crate::kinds::{Builtin, Decoder};
@@ -23,7 +23,7 @@ const ONSET: u64 = 200;
 const HOUR: u64 = 3600;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mood {
+enum Behaviour {
     Well,
     /// Open watches break, and new requests get this status.
     Refusing(u16),
@@ -36,20 +36,25 @@ enum Mood {
     /// Every request takes five seconds.
     Slow,
     Silent,
+    /// Watches and cached lists are answered as ever. Other reads get this status, or with none they hang.
+    CachedOnly(Option<u16>),
+    /// A list in one response gets a 504.
+    TooSlowForOneResponse,
 }
 
 /// A server of a kind to which nothing happens.
 #[derive(Clone)]
 struct Server {
     start: Instant,
-    mood_at: Arc<dyn Fn(u64) -> Mood + Send + Sync>,
-    story: Arc<Mutex<Story>>,
+    behaviour_at: Arc<dyn Fn(u64) -> Behaviour + Send + Sync>,
+    trace: Arc<Mutex<Trace>>,
 }
 
 /// Each with its second.
 #[derive(Default)]
-struct Story {
+struct Trace {
     requests: Vec<u64>,
+    probes: Vec<u64>,
     lists: Vec<u64>,
     states: Vec<(u64, Coverage)>,
 }
@@ -59,8 +64,8 @@ impl Server {
         self.start.elapsed().as_secs()
     }
 
-    fn mood(&self) -> Mood {
-        (self.mood_at)(self.now())
+    fn behaviour(&self) -> Behaviour {
+        (self.behaviour_at)(self.now())
     }
 
     async fn body(self, path: String) -> Result<Frame<Bytes>, Failure> {
@@ -68,32 +73,47 @@ impl Server {
             return Ok(Frame::data(r#"{"metadata":{"resourceVersion":"1"},"items":[]}"#.into()));
         };
         let seconds: u64 = seconds.parse().unwrap();
-        let trouble =
-            (1..=seconds).find(|ahead| !matches!((self.mood_at)(self.now() + ahead), Mood::Well | Mood::Slow));
+        let keeps_watches = |behaviour| {
+            matches!(
+                behaviour,
+                Behaviour::Well | Behaviour::Slow | Behaviour::CachedOnly(_) | Behaviour::TooSlowForOneResponse
+            )
+        };
+        let trouble = (1..=seconds).find(|ahead| !keeps_watches((self.behaviour_at)(self.now() + ahead)));
         sleep(Duration::from_secs(trouble.unwrap_or(seconds))).await;
-        match self.mood() {
-            Mood::Well | Mood::Slow | Mood::Restarting => Ok(Frame::data(Bytes::new())),
-            Mood::Silent => std::future::pending().await,
-            Mood::Refusing(_) | Mood::Flapping | Mood::Starting => Err(Failure::new(Fault::Connection, "reset")),
+        match self.behaviour() {
+            Behaviour::Silent => std::future::pending().await,
+            Behaviour::Refusing(_) | Behaviour::Flapping | Behaviour::Starting => {
+                Err(Failure::new(Fault::Connection, "reset"))
+            }
+            _ => Ok(Frame::data(Bytes::new())),
         }
     }
 }
 
 impl Transport for Server {
-    fn get<'a>(&'a self, path: &'a str, _: &'static str) -> BoxFuture<'a, Result<Response, Failure>> {
-        self.story.lock().requests.push(self.now());
+    fn send<'a>(&'a self, get: Get<'a>) -> BoxFuture<'a, Result<Response, Failure>> {
+        let is_cached_list = get.path.ends_with("resourceVersion=0");
+        let needs_etcd = get.verb != Verb::Watch && !is_cached_list;
+        match get.verb {
+            Verb::Get => self.trace.lock().probes.push(self.now()),
+            Verb::List | Verb::Watch => self.trace.lock().requests.push(self.now()),
+        }
         Box::pin(async move {
-            if self.mood() == Mood::Slow {
+            if self.behaviour() == Behaviour::Slow {
                 sleep(Duration::from_secs(5)).await;
             }
-            while matches!(self.mood(), Mood::Starting | Mood::Restarting) {
+            while matches!(self.behaviour(), Behaviour::Starting | Behaviour::Restarting) {
                 sleep(Duration::from_secs(1)).await;
             }
-            match self.mood() {
-                Mood::Silent => std::future::pending().await,
-                Mood::Refusing(code) => Err(Failure::refusal(code, "", Duration::ZERO)),
+            match self.behaviour() {
+                Behaviour::Silent => std::future::pending().await,
+                Behaviour::Refusing(code) => Err(Failure::refusal(code, "", Duration::ZERO)),
+                Behaviour::CachedOnly(None) if needs_etcd => std::future::pending().await,
+                Behaviour::CachedOnly(Some(code)) if needs_etcd => Err(Failure::refusal(code, "", Duration::ZERO)),
+                Behaviour::TooSlowForOneResponse if is_cached_list => Err(Failure::refusal(504, "", Duration::ZERO)),
                 _ => {
-                    let body = stream::once(self.clone().body(path.to_owned()));
+                    let body = stream::once(self.clone().body(get.path.to_owned()));
                     Ok(Response::new(StreamBody::new(body).boxed_unsync()))
                 }
             }
@@ -103,36 +123,37 @@ impl Transport for Server {
 
 impl Sink for Server {
     fn apply(&self, update: Update, _: Time) {
-        let mut story = self.story.lock();
+        let mut trace = self.trace.lock();
         match update {
-            Update::Coverage { coverage, .. } => story.states.push((self.now(), coverage)),
-            Update::ListEnded { .. } => story.lists.push(self.now()),
+            Update::Coverage { coverage, .. } => trace.states.push((self.now(), coverage)),
+            Update::ListEnded { .. } => trace.lists.push(self.now()),
             _ => {}
         }
     }
 }
 
 /// Ten runs of over an hour, each with other jitter.
-async fn stories(mood_at: impl Fn(u64) -> Mood + Send + Sync + 'static) -> Vec<Story> {
-    let (config, mood_at) = (Arc::new(Config::default()), Arc::new(mood_at));
+async fn traces(behaviour_at: impl Fn(u64) -> Behaviour + Send + Sync + 'static) -> Vec<Trace> {
+    let (config, behaviour_at) = (Arc::new(Config::default()), Arc::new(behaviour_at));
     let (decoder, target) = (Decoder::new(config.clone()), &Target::all_of(Builtin::Pod.resource(), &config)[0]);
-    let mut stories = Vec::new();
+    let mut traces = Vec::new();
     for seed in 0..10 {
         fastrand::seed(seed);
-        let server = Server { start: Instant::now(), mood_at: mood_at.clone(), story: Arc::default() };
-        let reader = &Reader { transport: Box::new(server.clone()), decoder: decoder.clone(), pace: Arc::default() };
+        let server = Server { start: Instant::now(), behaviour_at: behaviour_at.clone(), trace: Arc::default() };
+        let reader = &Reader::new(Box::new(server.clone()), decoder.clone(), Arc::default());
         let (mut reflector, feed) = (Reflector::new(), Feed { reader, target, sink: &server });
-        timeout(Duration::from_secs(HOUR + 3 * ONSET), reflector.run(feed)).await.unwrap_err();
-        stories.push(std::mem::take(&mut *server.story.lock()));
+        let both = async { tokio::join!(reflector.run(feed), etcd_probe::run(reader)) };
+        timeout(Duration::from_secs(HOUR + 3 * ONSET), both).await.unwrap_err();
+        traces.push(std::mem::take(&mut *server.trace.lock()));
     }
-    stories
+    traces
 }
 
-fn lasting(seconds: u64, mood: Mood) -> impl Fn(u64) -> Mood {
-    move |now| if (ONSET..ONSET + seconds).contains(&now) { mood } else { Mood::Well }
+fn lasting(seconds: u64, behaviour: Behaviour) -> impl Fn(u64) -> Behaviour {
+    move |now| if (ONSET..ONSET + seconds).contains(&now) { behaviour } else { Behaviour::Well }
 }
 
-impl Story {
+impl Trace {
     /// The seconds from the start of an hour's fault to its report, and from its end to the recovery.
     fn delays(&self, lost: Coverage) -> (u64, u64) {
         let changes = self.states.iter().dedup_by(|one, next| one.1 == next.1).collect_vec();
@@ -143,20 +164,21 @@ impl Story {
 
 #[tokio::test(start_paused = true)]
 async fn a_quiet_kind_stays_live_on_one_list() {
-    for story in stories(|_| Mood::Well).await {
-        assert_eq!((story.states, story.lists), (vec![(0, Coverage::Live)], vec![0]));
+    for trace in traces(|_| Behaviour::Well).await {
+        assert_eq!((trace.states, trace.lists), (vec![(0, Coverage::Live)], vec![0]));
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_hour_s_outage_shows_after_a_minute_and_costs_a_few_requests_a_minute() {
-    for mood in [Mood::Refusing(503), Mood::Refusing(429), Mood::Refusing(401), Mood::Flapping] {
-        let stories = stories(lasting(HOUR, mood)).await;
-        assert!(stories.iter().map(|story| &story.requests).all_unique(), "retries have no jitter");
-        for story in stories {
-            let (reported, recovered) = story.delays(Coverage::Stale);
+    for behaviour in [Behaviour::Refusing(503), Behaviour::Refusing(429), Behaviour::Refusing(401), Behaviour::Flapping]
+    {
+        let traces = traces(lasting(HOUR, behaviour)).await;
+        assert!(traces.iter().map(|trace| &trace.requests).all_unique(), "retries have no jitter");
+        for trace in traces {
+            let (reported, recovered) = trace.delays(Coverage::Stale);
             assert!((59..=61).contains(&reported) && recovered <= 33, "{reported} s, {recovered} s");
-            let requests = story.requests.iter().filter(|at| (ONSET..ONSET + HOUR).contains(at)).count();
+            let requests = trace.requests.iter().filter(|at| (ONSET..ONSET + HOUR).contains(at)).count();
             assert!(requests <= 4 * 60, "{requests} requests");
         }
     }
@@ -164,37 +186,70 @@ async fn an_hour_s_outage_shows_after_a_minute_and_costs_a_few_requests_a_minute
 
 #[tokio::test(start_paused = true)]
 async fn a_silent_link_shows_within_two_minutes() {
-    for story in stories(lasting(HOUR, Mood::Silent)).await {
-        let (reported, recovered) = story.delays(Coverage::Stale);
+    for trace in traces(lasting(HOUR, Behaviour::Silent)).await {
+        let (reported, recovered) = trace.delays(Coverage::Stale);
         assert!(reported <= 120 && recovered <= 63, "{reported} s, {recovered} s");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_refusal_shows_after_ten_seconds_which_a_starting_server_does_not_need() {
-    for story in stories(lasting(HOUR, Mood::Refusing(403))).await {
-        assert!((10..=11).contains(&story.delays(Coverage::Forbidden).0));
+    for trace in traces(lasting(HOUR, Behaviour::Refusing(403))).await {
+        assert!((10..=11).contains(&trace.delays(Coverage::Forbidden).0));
     }
-    for story in stories(lasting(3, Mood::Refusing(403))).await {
-        assert_eq!(story.states, [(0, Coverage::Live)]);
+    for trace in traces(lasting(3, Behaviour::Refusing(403))).await {
+        assert_eq!(trace.states, [(0, Coverage::Live)]);
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_broken_watch_resumes_unless_the_server_had_time_to_be_restored_unseen() {
     // As behind a load balancer that cuts each connection after half a minute.
-    for story in stories(|now| if now % 30 == 0 { Mood::Flapping } else { Mood::Well }).await {
-        assert_eq!((story.states, story.lists), (vec![(0, Coverage::Live)], vec![0]));
+    for trace in traces(|now| if now % 30 == 0 { Behaviour::Flapping } else { Behaviour::Well }).await {
+        assert_eq!((trace.states, trace.lists), (vec![(0, Coverage::Live)], vec![0]));
     }
-    for (seconds, mood) in
-        [(100, Mood::Flapping), (100, Mood::Refusing(429)), (5, Mood::Starting), (5, Mood::Restarting)]
-    {
+    for (seconds, behaviour) in [
+        (100, Behaviour::Flapping),
+        (100, Behaviour::Refusing(429)),
+        (5, Behaviour::Starting),
+        (5, Behaviour::Restarting),
+    ] {
         // In the middle of the first watch.
-        for story in stories(move |now| if (30..30 + seconds).contains(&now) { mood } else { Mood::Well }).await {
-            assert!(story.lists.last() >= Some(&(30 + seconds)), "lists at {:?}", story.lists);
+        for trace in
+            traces(move |now| if (30..30 + seconds).contains(&now) { behaviour } else { Behaviour::Well }).await
+        {
+            assert!(trace.lists.last() >= Some(&(30 + seconds)), "lists at {:?}", trace.lists);
         }
     }
-    for story in stories(lasting(HOUR, Mood::Slow)).await {
-        assert_eq!(story.lists, [0]);
+    for trace in traces(lasting(HOUR, Behaviour::Slow)).await {
+        assert_eq!(trace.lists, [0]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_without_etcd_shows_within_two_minutes_for_three_requests_a_minute() {
+    for status in [None, Some(500), Some(504), Some(429)] {
+        for trace in traces(lasting(HOUR, Behaviour::CachedOnly(status))).await {
+            let (reported, recovered) = trace.delays(Coverage::Stale);
+            assert!((60..=90).contains(&reported) && recovered <= 30, "{reported} s, {recovered} s");
+            assert!(trace.probes.iter().tuple_windows().all(|(one, next)| next - one >= 20));
+            assert!(trace.lists.last() >= Some(&(ONSET + HOUR)), "etcd may have been restored");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn neither_a_short_loss_of_etcd_nor_a_refused_probe_is_blindness() {
+    for (seconds, status) in [(45, None), (45, Some(500)), (HOUR, Some(403)), (HOUR, Some(404))] {
+        for trace in traces(lasting(seconds, Behaviour::CachedOnly(status))).await {
+            assert_eq!((trace.states, trace.lists), (vec![(0, Coverage::Live)], vec![0]));
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_list_that_is_too_slow_as_one_response_is_read_in_pages() {
+    for trace in traces(|_| Behaviour::TooSlowForOneResponse).await {
+        assert_eq!((trace.states, trace.lists), (vec![(0, Coverage::Stale), (0, Coverage::Live)], vec![0]));
     }
 }

@@ -11,6 +11,7 @@ use tokio::time::sleep;
 
 use super::catalog::Catalog;
 use super::discovery::Discovery;
+use super::etcd_probe;
 use super::reflector::Reflector;
 use super::target::{Feed, Reader, Target};
 use crate::kinds::Builtin;
@@ -21,15 +22,15 @@ const REDISCOVER_AFTER: Duration = Duration::from_mins(1);
 const REDISCOVER_AFTER_FAILURE: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
-pub struct Fleet {
+pub struct Supervisor {
     reader: Arc<Reader>,
     sink: Arc<dyn Sink>,
-    others: Arc<Mutex<Others>>,
+    custom: Arc<Mutex<CustomKinds>>,
 }
 
 /// The kinds that are not built in.
 #[derive(Default)]
-struct Others {
+struct CustomKinds {
     catalog: Catalog,
     running: BTreeMap<Kind, Control>,
 }
@@ -37,16 +38,23 @@ struct Others {
 /// Tells a kind's reflectors how it is now served. Dropping it stops them.
 type Control = watch::Sender<Resource>;
 
-impl Fleet {
-    /// Every built-in kind is syncing from here on, so that not even the first scrape looks healthy.
+impl Supervisor {
+    /// Announces every built-in kind as syncing, so that not even the first scrape looks healthy.
     pub fn new(reader: Reader, sink: Arc<dyn Sink>) -> Self {
-        let fleet = Self { reader: Arc::new(reader), sink, others: Arc::default() };
-        Builtin::ALL.iter().for_each(|builtin| fleet.announce(builtin.resource()));
-        fleet
+        let supervisor = Self { reader: Arc::new(reader), sink, custom: Arc::default() };
+        Builtin::ALL.iter().for_each(|builtin| supervisor.announce(builtin.resource()));
+        supervisor
     }
 
     pub async fn run(self) -> Infallible {
-        // Discovery goes first, or the built-in kinds could look like all there is to wait for.
+        tokio::select! {
+            never = self.run_reflectors() => never,
+            never = etcd_probe::run(&self.reader) => never,
+        }
+    }
+
+    async fn run_reflectors(&self) -> Infallible {
+        // Discovery goes first. Otherwise `/readyz` could pass on the built-in kinds, before the others are announced.
         let mut discovery = Discovery::new(&self.reader.decoder);
         let mut pause = self.discover(&mut discovery).await;
         let _builtins: Vec<Control> = Builtin::ALL.iter().map(|builtin| self.start(builtin.resource())).collect();
@@ -58,13 +66,13 @@ impl Fleet {
 
     async fn discover(&self, discovery: &mut Discovery) -> Duration {
         let is_complete = discovery.refresh(&self.reader, &*self.sink).await;
-        let mut others = self.others.lock();
-        others.catalog.discover(discovery.resources());
-        self.reconcile(&mut others);
+        let mut custom = self.custom.lock();
+        custom.catalog.discover(discovery.resources());
+        self.reconcile(&mut custom);
         if is_complete { REDISCOVER_AFTER } else { REDISCOVER_AFTER_FAILURE }
     }
 
-    fn reconcile(&self, Others { catalog, running }: &mut Others) {
+    fn reconcile(&self, CustomKinds { catalog, running }: &mut CustomKinds) {
         let wanted = catalog.resources();
         running.retain(|kind, control| {
             let stays = wanted.get(kind).is_some_and(|resource| resource.namespaced == control.borrow().namespaced);
@@ -111,11 +119,11 @@ impl Fleet {
 }
 
 /// The updates about CRDs pass through here. Their kinds are thus announced before the CRDs themselves are live.
-impl Sink for Fleet {
+impl Sink for Supervisor {
     fn apply(&self, update: Update, at: Time) {
-        let mut others = self.others.lock();
-        if others.catalog.observe(&update) {
-            self.reconcile(&mut others);
+        let mut custom = self.custom.lock();
+        if custom.catalog.observe(&update) {
+            self.reconcile(&mut custom);
         }
         self.sink.apply(update, at);
     }
