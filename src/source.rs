@@ -4,4 +4,5 @@ pub mod cluster;
 pub mod demo;
 pub mod files;
 pub mod following;
+mod json_splitter;
 pub mod script;

@@ -5,22 +5,26 @@
 //!                └─> yaml ─> tree ──┘
 //! ```
 //!
-//! Only one object is in memory at a time, also within a List. Each reaches `documents` as JSON whose lines are those of
+//! A file is never held whole, not even a List. Each object reaches `documents` as JSON whose lines are those of
 //! the file, so an error in any later step can name its line.
 
 mod documents;
-mod flaw;
-mod head;
+mod error;
+mod found;
 mod json;
 mod limits;
 mod lines;
+mod notes;
 mod objects;
+mod saved_output;
 mod spool;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tree_builder;
+mod type_meta;
 mod yaml;
+mod yaml_dump;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
@@ -34,9 +38,10 @@ use walkdir::{DirEntry, WalkDir};
 use crate::kinds::Decoder;
 use crate::model::{Time, printable};
 use crate::update::Sink;
-use documents::{Documents, Provenance};
-use flaw::{Cause, Flaw};
+use documents::{Documents, FileOrigin};
+use error::{BadInput, InputError, newlines};
 use objects::Objects;
+use saved_output::leading_warnings;
 
 /// What stands for standard input in messages and findings.
 const STDIN: &str = "stdin";
@@ -60,11 +65,11 @@ impl Files<'_> {
                 if io::stdin().is_terminal() {
                     bail!("-f - reads a pipe, and there is none; try `helm template . | kubegap check -f -`");
                 }
-                read_stream(progress.wrap_read(io::stdin().lock()), STDIN, Provenance::Piped, &mut objects)?;
+                read_stream(progress.wrap_read(io::stdin().lock()), STDIN, FileOrigin::Piped, &mut objects)?;
             } else if path.is_dir() {
                 read_directory(path, &progress, &mut objects)?;
             } else {
-                read_stream(progress.wrap_read(open(path)?), &path.to_string_lossy(), Provenance::Named, &mut objects)?;
+                read_stream(progress.wrap_read(open(path)?), &path.to_string_lossy(), FileOrigin::Named, &mut objects)?;
             }
         }
         drop(progress);
@@ -102,7 +107,12 @@ fn read_directory(directory: &Path, progress: &ProgressBar, objects: &mut Object
         };
         let path = entry.path();
         if entry.file_type().is_file() && has_manifest_name(path) {
-            match read_stream(progress.wrap_read(open(path)?), &path.to_string_lossy(), Provenance::Found, objects) {
+            match read_stream(
+                progress.wrap_read(open(path)?),
+                &path.to_string_lossy(),
+                FileOrigin::InDirectory,
+                objects,
+            ) {
                 Err(error) if may_hold_objects(path)? => return Err(error),
                 _ => {}
             }
@@ -126,17 +136,23 @@ fn may_hold_objects(path: &Path) -> anyhow::Result<bool> {
     Ok(memchr::memmem::find(&start, b"apiVersion").is_some())
 }
 
-fn read_stream(bytes: impl Read, name: &str, provenance: Provenance, objects: &mut Objects<'_>) -> anyhow::Result<()> {
-    let mut documents = Documents::new(objects, name, provenance);
+fn read_stream(bytes: impl Read, name: &str, origin: FileOrigin, objects: &mut Objects<'_>) -> anyhow::Result<()> {
+    let mut documents = Documents::new(objects, name, origin);
     let read = split(text(bytes), &mut documents).and_then(|()| documents.finish());
-    read.map_err(|flaw| flaw.in_file(name))
+    read.map_err(|error| error.in_file(name))
 }
 
-fn split(mut text: impl Read, documents: &mut Documents<'_, '_>) -> Result<(), Flaw> {
+fn split(mut text: impl Read, documents: &mut Documents<'_, '_>) -> Result<(), InputError> {
     let mut start = Vec::new();
-    text.by_ref().take(4096).read_to_end(&mut start).map_err(|error| Cause::from(error).at(0))?;
-    let input: &mut dyn BufRead = &mut BufReader::with_capacity(1 << 16, start.as_slice().chain(text));
-    // JSON is YAML too, so more documents of either may follow it.
-    let line = if json::begins(&start) { json::read(input, documents)? } else { 1 };
-    yaml::read(input, line, documents)
+    text.by_ref().take(4096).read_to_end(&mut start).map_err(|error| BadInput::from(error).at(0))?;
+    let (warnings, start) = start.split_at(leading_warnings(&start));
+    let input: &mut dyn BufRead = &mut BufReader::with_capacity(1 << 16, start.chain(text));
+    let line = 1 + newlines(warnings);
+    if json::begins(start) {
+        // JSON is YAML too, so more documents of either may follow it.
+        let line = json::read(input, line, documents)?;
+        yaml::read(input, line, None, documents)
+    } else {
+        yaml_dump::read(start, input, line, documents)
+    }
 }

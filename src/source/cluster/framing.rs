@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::envelope::{FieldHead, ListMeta, MAGIC, RAW, WireFormat};
 use super::failure::Failure;
+use crate::source::json_splitter::{JsonSplitter, Stop};
 
 /// etcd stores at most 1.5 MiB by default, so anything near this is no object.
 const LARGEST_FRAME: usize = 32 << 20;
@@ -16,9 +17,9 @@ const IDLE_CAPACITY: usize = 32 << 10;
 
 /// The start of a frame whose end has not come yet.
 #[derive(Default)]
-struct Partial(Vec<u8>);
+struct PartialFrame(Vec<u8>);
 
-impl Partial {
+impl PartialFrame {
     /// Offers `step` the unused bytes until it takes none. It returns how many it took.
     fn feed(&mut self, chunk: &[u8], mut step: impl FnMut(&[u8]) -> Result<usize, Failure>) -> Result<(), Failure> {
         let mut take_all = |bytes: &[u8]| {
@@ -56,12 +57,12 @@ fn within_limit(length: usize) -> Result<(), Failure> {
 /// The events of a watch: lines of JSON, or protobuf with the length in front.
 pub struct WatchEvents {
     format: WireFormat,
-    partial: Partial,
+    partial: PartialFrame,
 }
 
 impl WatchEvents {
     pub fn new(format: WireFormat) -> Self {
-        Self { format, partial: Partial::default() }
+        Self { format, partial: PartialFrame::default() }
     }
 
     pub fn feed(&mut self, chunk: &[u8], mut event: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<(), Failure> {
@@ -87,11 +88,11 @@ impl WatchEvents {
 
 /// The items of one page of a list.
 pub struct ListItems {
-    partial: Partial,
-    list: List,
+    partial: PartialFrame,
+    list: PartialList,
 }
 
-enum List {
+enum PartialList {
     Json(JsonList),
     Protobuf(ProtobufList),
 }
@@ -99,16 +100,16 @@ enum List {
 impl ListItems {
     pub fn new(format: WireFormat) -> Self {
         let list = match format {
-            WireFormat::Json => List::Json(JsonList::default()),
-            WireFormat::Protobuf => List::Protobuf(ProtobufList::default()),
+            WireFormat::Json => PartialList::Json(JsonList::default()),
+            WireFormat::Protobuf => PartialList::Protobuf(ProtobufList::default()),
         };
-        Self { partial: Partial::default(), list }
+        Self { partial: PartialFrame::default(), list }
     }
 
     pub fn feed(&mut self, chunk: &[u8], mut item: impl FnMut(&[u8])) -> Result<(), Failure> {
         self.partial.feed(chunk, |bytes| match &mut self.list {
-            List::Json(list) => list.step(bytes, &mut item),
-            List::Protobuf(list) => list.step(bytes, &mut item),
+            PartialList::Json(list) => list.step(bytes, &mut item),
+            PartialList::Protobuf(list) => list.step(bytes, &mut item),
         })
     }
 
@@ -116,10 +117,14 @@ impl ListItems {
     pub fn finish(self) -> Result<ListMeta, Failure> {
         self.partial.finish()?;
         let meta = match self.list {
-            List::Json(list) if list.depth > 0 => return Err(Failure::cut_short()),
-            List::Protobuf(list) if list.remaining > 0 => return Err(Failure::cut_short()),
-            List::Json(list) => serde_json::from_slice::<Outline>(&list.outline).ok().map(|list| list.metadata),
-            List::Protobuf(list) => list.meta,
+            PartialList::Json(list) if !matches!(list.position, JsonPosition::Before | JsonPosition::After) => {
+                return Err(Failure::cut_short());
+            }
+            PartialList::Protobuf(list) if list.remaining > 0 => return Err(Failure::cut_short()),
+            PartialList::Json(list) => {
+                serde_json::from_slice::<ListOutline>(&list.outline.text).ok().map(|list| list.metadata)
+            }
+            PartialList::Protobuf(list) => list.meta,
         };
         meta.filter(|meta| !meta.resource_version.is_empty()).ok_or_else(not_a_list)
     }
@@ -165,21 +170,26 @@ impl ProtobufList {
     }
 }
 
-/// serde_json cannot pause between chunks, so this finds where each item ends, and leaves the parsing to it.
 #[derive(Default)]
 struct JsonList {
     /// The list without its items.
-    outline: Vec<u8>,
-    depth: usize,
-    in_items: bool,
-    in_string: bool,
-    escaped: bool,
-    /// How much of an unfinished item has been scanned.
-    scanned: usize,
+    outline: JsonSplitter,
+    item: JsonSplitter,
+    position: JsonPosition,
+}
+
+#[derive(Default, PartialEq)]
+enum JsonPosition {
+    #[default]
+    Before,
+    InOutline,
+    BetweenItems,
+    InItem,
+    After,
 }
 
 #[derive(Deserialize)]
-struct Outline {
+struct ListOutline {
     metadata: ListMeta,
     /// It may be null, but an answer without it is some other object, and not an empty list.
     #[serde(rename = "items", deserialize_with = "Option::deserialize")]
@@ -187,49 +197,33 @@ struct Outline {
 }
 
 impl JsonList {
-    /// The depth between items: inside the list, and inside its array of items.
-    const BETWEEN_ITEMS: usize = 2;
-
     fn step(&mut self, bytes: &[u8], item: &mut impl FnMut(&[u8])) -> Result<usize, Failure> {
-        if self.in_items && (self.scanned > 0 || bytes[0] == b'{') {
-            while let Some(&byte) = bytes.get(self.scanned) {
-                self.scan(byte)?;
-                self.scanned += 1;
-                if self.depth == Self::BETWEEN_ITEMS {
-                    item(&bytes[..self.scanned]);
-                    return Ok(std::mem::take(&mut self.scanned));
+        use JsonPosition::{After, Before, BetweenItems, InItem, InOutline};
+        let (taken, position) = match (&self.position, bytes[0]) {
+            (InOutline, _) | (Before, b'{') => match self.outline.take(bytes) {
+                (taken, None) => (taken, InOutline),
+                (taken, Some(Stop::End)) => (taken, After),
+                (taken, Some(Stop::Items)) => {
+                    self.outline.has_items = true;
+                    self.outline.text.extend(b"[]");
+                    (taken + 1, BetweenItems)
                 }
+            },
+            (InItem, _) | (BetweenItems, b'{') => {
+                self.item.has_items = true;
+                let (taken, stop) = self.item.take(bytes);
+                within_limit(self.item.text.len())?;
+                if stop.is_some() {
+                    item(&self.item.text);
+                    self.item.text.clear();
+                }
+                (taken, if stop.is_some() { BetweenItems } else { InItem })
             }
-            return Ok(0);
-        }
-        let byte = bytes[0];
-        match byte {
-            b']' if self.in_items => self.in_items = false,
-            b',' | b' ' | b'\n' | b'\r' | b'\t' if self.in_items => return Ok(1),
-            _ if self.in_items => return Err(not_a_list()),
-            b'[' => self.in_items = self.depth == 1 && !self.in_string && self.is_at_items(),
-            _ => {}
-        }
-        self.scan(byte)?;
-        self.outline.push(byte);
-        within_limit(self.outline.len()).map(|()| 1)
-    }
-
-    fn is_at_items(&self) -> bool {
-        let key = self.outline.trim_ascii_end().strip_suffix(b":");
-        key.is_some_and(|key| key.trim_ascii_end().ends_with(br#""items""#))
-    }
-
-    fn scan(&mut self, byte: u8) -> Result<(), Failure> {
-        match byte {
-            _ if self.escaped => self.escaped = false,
-            b'\\' => self.escaped = self.in_string,
-            b'"' => self.in_string = !self.in_string,
-            _ if self.in_string => {}
-            b'{' | b'[' => self.depth += 1,
-            b'}' | b']' => self.depth = self.depth.checked_sub(1).ok_or_else(not_a_list)?,
-            _ => {}
-        }
-        Ok(())
+            (BetweenItems, b']') => (1, InOutline),
+            (BetweenItems, b',') | (_, b' ' | b'\n' | b'\r' | b'\t') => return Ok(1),
+            _ => return Err(not_a_list()),
+        };
+        self.position = position;
+        within_limit(self.outline.text.len()).map(|()| taken)
     }
 }

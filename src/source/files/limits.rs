@@ -1,7 +1,5 @@
 //! Limits on input. The API server stores no object above 1.5 MiB, so real ones stay far below them all.
 
-use super::flaw::Cause;
-
 /// Of one object's text. Indentation can make that five times what the API server stores.
 pub const OBJECT_BYTES: usize = 8 << 20;
 /// The scalars, lists and mappings of one object.
@@ -12,13 +10,13 @@ pub const ALIASED_BYTES: usize = 16 << 20;
 
 /// What a value comes to once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
-pub struct Size {
+pub struct ExpandedSize {
     pub bytes: usize,
     pub values: usize,
     pub depth: usize,
 }
 
-impl Size {
+impl ExpandedSize {
     /// One value, with the punctuation that JSON puts around it.
     pub fn of_text(text: &str) -> Self {
         Self { bytes: text.len() + 4, values: 1, depth: 0 }
@@ -28,17 +26,5 @@ impl Size {
         self.bytes += other.bytes;
         self.values += other.values;
         self.depth = self.depth.max(other.depth);
-    }
-
-    pub fn check(self) -> Result<(), Cause> {
-        if self.depth > DEPTH {
-            Err(Cause::TooDeep)
-        } else if self.values > OBJECT_VALUES {
-            Err(Cause::TooManyValues)
-        } else if self.bytes > OBJECT_BYTES {
-            Err(Cause::TooLarge)
-        } else {
-            Ok(())
-        }
     }
 }

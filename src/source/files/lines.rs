@@ -1,4 +1,4 @@
-//! Feeds the YAML parser, and remembers what it drops: the latest lines, and Helm's comments.
+//! Feeds the YAML parser line by line, and remembers what the parser does not: Helm's comments, and what errors need.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -6,11 +6,12 @@ use std::io::{BufRead, Read};
 
 use serde_saphyr::granit_parser::ErrorKind;
 
-use super::flaw::{Cause, Flaw, line_number};
+use super::error::{BadInput, InputError, line_number};
 use super::limits::OBJECT_BYTES;
+use super::saved_output::SavedOutput;
 
 #[derive(Default)]
-pub struct Seen {
+pub struct LineHistory {
     /// The lines of the file that came before the YAML.
     skipped: u32,
     line: u32,
@@ -24,10 +25,10 @@ pub struct Seen {
     templates: VecDeque<(u32, String)>,
     pub ended: bool,
     /// Why the text stopped early.
-    pub flaw: Option<Flaw>,
+    pub error: Option<InputError>,
 }
 
-impl Seen {
+impl LineHistory {
     pub fn starting_at(line: u32) -> Self {
         Self { skipped: line - 1, line: line - 1, ..Self::default() }
     }
@@ -49,13 +50,13 @@ impl Seen {
         std::iter::from_fn(|| self.templates.pop_front_if(|(at, _)| *at <= line)).last().map(|(_, name)| name)
     }
 
-    fn note(&mut self, line: &str) -> Result<(), Cause> {
+    fn note(&mut self, line: &str) -> Result<(), BadInput> {
         self.line = self.line.saturating_add(1);
         self.bytes += line.len();
         if line.contains('\0') {
-            return Err(Cause::NotText);
+            return Err(BadInput::NotText);
         } else if self.bytes > OBJECT_BYTES {
-            return Err(Cause::TooLarge);
+            return Err(BadInput::TooLarge);
         }
         if let Some(template) = line.strip_prefix("# Source: ") {
             keep(&mut self.templates, (self.line, template.trim().into()));
@@ -76,47 +77,50 @@ fn keep<T>(latest: &mut VecDeque<T>, item: T) {
     latest.push_back(item);
 }
 
-pub struct Chars<'a> {
+pub struct LineFeeder<'a> {
     input: &'a mut dyn BufRead,
-    seen: &'a RefCell<Seen>,
+    history: &'a RefCell<LineHistory>,
+    saved: SavedOutput,
     line: String,
     at: usize,
 }
 
-impl<'a> Chars<'a> {
-    pub fn new(input: &'a mut dyn BufRead, seen: &'a RefCell<Seen>) -> Self {
-        Self { input, seen, line: String::new(), at: 0 }
+impl<'a> LineFeeder<'a> {
+    pub fn new(input: &'a mut dyn BufRead, history: &'a RefCell<LineHistory>) -> Self {
+        Self { input, history, saved: SavedOutput::default(), line: String::new(), at: 0 }
     }
 
-    fn read_line(&mut self) -> Result<(), Cause> {
+    fn read_line(&mut self) -> Result<(), BadInput> {
         let mut bytes = std::mem::take(&mut self.line).into_bytes();
         bytes.clear();
         self.at = 0;
         (&mut *self.input).take(OBJECT_BYTES as u64 + 1).read_until(b'\n', &mut bytes)?;
-        let mut seen = self.seen.borrow_mut();
+        let mut history = self.history.borrow_mut();
         if bytes.is_empty() {
-            seen.ended = true;
-            return Ok(());
+            history.ended = true;
+            return if self.saved.is_within_log() { Err(BadInput::CutOff) } else { Ok(()) };
         } else if bytes.len() > OBJECT_BYTES {
-            seen.line = seen.line.saturating_add(1);
-            return Err(Cause::TooLarge);
+            history.line = history.line.saturating_add(1);
+            return Err(BadInput::TooLarge);
+        } else if self.saved.is_other_output(&bytes) {
+            bytes = b"\n".into();
         }
-        self.line = String::from_utf8(bytes).map_err(|_| Cause::NotText)?;
+        self.line = String::from_utf8(bytes).map_err(|_| BadInput::NotText)?;
         // Files joined with `cat` keep their byte-order marks.
         self.at = if self.line.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        seen.note(&self.line[self.at..])
+        history.note(&self.line[self.at..])
     }
 }
 
-impl Iterator for Chars<'_> {
+impl Iterator for LineFeeder<'_> {
     type Item = Result<char, ErrorKind>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.at == self.line.len()
             && let Err(cause) = self.read_line()
         {
-            let mut seen = self.seen.borrow_mut();
-            seen.flaw = Some(cause.at(seen.line));
+            let mut history = self.history.borrow_mut();
+            history.error = Some(cause.at(history.line));
             return Some(Err(ErrorKind::Custom(String::new())));
         }
         let next = self.line[self.at..].chars().next()?;

@@ -5,22 +5,13 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::flaw::{Cause, Flaw};
+use super::error::{BadInput, InputError};
+use super::found::FoundObject;
+use super::notes::InputNotes;
 use super::spool::Spool;
-use super::tally::Tally;
 use crate::kinds::{self, Builtin, Decoder, Object, Payload};
-use crate::model::{Coverage, Kind, Place, Resource, Text, Time};
+use crate::model::{Coverage, Kind, Resource, Text, Time};
 use crate::update::{Origin, Sink, Update};
-
-/// What is known of an object before it is decoded.
-pub struct Found {
-    pub api_version: Text,
-    pub kind: Text,
-    pub file: Text,
-    pub line: u32,
-    /// The Helm template that it was rendered from.
-    pub template: Option<Text>,
-}
 
 pub struct Objects<'a> {
     decoder: &'a Decoder,
@@ -32,15 +23,15 @@ pub struct Objects<'a> {
     /// From CRDs.
     defined: HashMap<Kind, Resource>,
     /// Custom resources that came before any CRD of theirs, which would say where their replicas are.
-    waiting: Spool<Found>,
+    waiting: Spool<FoundObject>,
     count: usize,
-    tally: Tally,
+    notes: InputNotes,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(decoder: &'a Decoder, sink: &'a dyn Sink, namespace: &'a str, complete: bool, began: Time) -> Self {
-        let (served, defined, waiting, tally) = Default::default();
-        let mut objects = Self { decoder, sink, namespace, complete, began, served, defined, waiting, count: 0, tally };
+        let (served, defined, waiting, notes) = Default::default();
+        let mut objects = Self { decoder, sink, namespace, complete, began, served, defined, waiting, count: 0, notes };
         if complete {
             Builtin::ALL.iter().for_each(|builtin| objects.serve(builtin.resource()));
         } else {
@@ -54,10 +45,10 @@ impl<'a> Objects<'a> {
     }
 
     /// False for what only looks like an object, as a Kustomization does.
-    pub fn add(&mut self, found: Found, json: &[u8]) -> Result<bool, Flaw> {
+    pub fn add(&mut self, found: FoundObject, json: &[u8]) -> Result<bool, InputError> {
         let kind = found.kind();
         if kind.builtin().is_none() {
-            let names = Names::of(json, &found)?;
+            let names = ObjectNames::of(json, &found)?;
             if names.name.is_none() && names.generate_name.is_none() {
                 return Ok(false);
             }
@@ -76,12 +67,12 @@ impl<'a> Objects<'a> {
     pub fn finish(mut self) -> anyhow::Result<Vec<String>> {
         for waiting in std::mem::take(&mut self.waiting).drain()? {
             let (found, json) = waiting?;
-            self.put(&found, &json).map_err(|flaw| flaw.in_file(&found.file))?;
+            self.put(&found, &json).map_err(|error| error.in_file(&found.file))?;
         }
         if self.count == 0 {
             bail!("there is no Kubernetes object in the input: its lists are empty");
         }
-        self.tally.notes(self.namespace, self.complete)
+        self.notes.finish(self.namespace, self.complete)
     }
 
     fn serve(&mut self, resource: &Resource) {
@@ -94,7 +85,7 @@ impl<'a> Objects<'a> {
         self.sink.apply(Update::Coverage { kind, scope, coverage: Coverage::Live, cause: Text::EMPTY }, self.began);
     }
 
-    fn resource(&self, found: &Found, json: &[u8]) -> Result<Resource, Flaw> {
+    fn resource(&self, found: &FoundObject, json: &[u8]) -> Result<Resource, InputError> {
         let kind = found.kind();
         let version = found.api_version.rsplit('/').next().unwrap_or_default().into();
         let known =
@@ -103,11 +94,11 @@ impl<'a> Objects<'a> {
             return Ok(Resource { version, ..known.clone() });
         }
         // A manifest may leave its namespace to kubectl, but an object from a cluster lacks one only if its kind does.
-        let names = Names::of(json, found)?;
+        let names = ObjectNames::of(json, found)?;
         Ok(Resource::named_by_object(&found.api_version, &found.kind, names.namespace.is_some() || names.uid.is_none()))
     }
 
-    fn put(&mut self, found: &Found, json: &[u8]) -> Result<(), Flaw> {
+    fn put(&mut self, found: &FoundObject, json: &[u8]) -> Result<(), InputError> {
         let resource = self.resource(found, json)?;
         let mut object = self.decode(&resource, found, json)?;
         let lacks_namespace = resource.namespaced && object.namespace.is_empty();
@@ -115,7 +106,7 @@ impl<'a> Objects<'a> {
             object = self.decode(&resource, found, &self.completed(found, json, lacks_namespace)?)?;
         }
         if object.name.contains("{{") || object.namespace.contains("{{") {
-            return Err(Cause::Template.at(found.line));
+            return Err(BadInput::Template.at(found.line));
         }
         self.serve(&resource);
         if let Some(crd) = object.crd() {
@@ -125,15 +116,15 @@ impl<'a> Objects<'a> {
             }
         }
         if object.is_stored() {
-            self.tally.count_dumped(&object, json);
+            self.notes.count_dumped(&object, json);
         }
-        self.tally.count(&object, found, lacks_namespace, self.decoder.config().covers(&object.namespace));
+        self.notes.count(&object, found, lacks_namespace, self.decoder.config().covers(&object.namespace));
         object.extra_mut().place = Some(found.place());
         self.sink.apply(Update::Put(object, Origin::List), self.began);
         Ok(())
     }
 
-    fn decode(&self, resource: &Resource, found: &Found, json: &[u8]) -> Result<Object, Flaw> {
+    fn decode(&self, resource: &Resource, found: &FoundObject, json: &[u8]) -> Result<Object, InputError> {
         let (name, error) = match self.decoder.decode(resource, Payload::Json(json)) {
             Ok(decoded) => match decoded.error {
                 None => return Ok(decoded.object),
@@ -143,19 +134,20 @@ impl<'a> Objects<'a> {
         };
         let subject = Text::identifier(format!("{} {name}", found.kind).trim_end());
         Err(match error {
-            kinds::Error::Json(error) => Flaw::of_json(&error, found.line, &subject),
-            error => Cause::Invalid(format!("{subject}: {}", Text::sentence(&error.to_string()))).at(found.line),
+            kinds::Error::Json(error) => InputError::of_json(&error, found.line, &subject),
+            error => BadInput::Invalid(format!("{subject}: {}", Text::sentence(&error.to_string()))).at(found.line),
         })
     }
 
     /// The object with the namespace and the name that applying it would give it. Profiles read both from the object.
-    fn completed(&self, found: &Found, json: &[u8], lacks_namespace: bool) -> Result<Vec<u8>, Flaw> {
-        let names = Names::of(json, found)?;
+    fn completed(&self, found: &FoundObject, json: &[u8], lacks_namespace: bool) -> Result<Vec<u8>, InputError> {
+        let names = ObjectNames::of(json, found)?;
         let generated = names.generate_name.map(|prefix| format!("{prefix}{}", self.count));
-        let name = names.name.or(generated).ok_or(Cause::Lacks("metadata.name").at(found.line))?;
-        let mut object: Value = serde_json::from_slice(json).map_err(|e| Flaw::of_json(&e, found.line, &found.kind))?;
+        let name = names.name.or(generated).ok_or(BadInput::Lacks("metadata.name").at(found.line))?;
+        let mut object: Value =
+            serde_json::from_slice(json).map_err(|e| InputError::of_json(&e, found.line, &found.kind))?;
         let metadata = object.get_mut("metadata").and_then(Value::as_object_mut);
-        let metadata = metadata.ok_or(Cause::Lacks("metadata").at(found.line))?;
+        let metadata = metadata.ok_or(BadInput::Lacks("metadata").at(found.line))?;
         metadata.insert("name".into(), name.into());
         if lacks_namespace {
             metadata.insert("namespace".into(), self.namespace.into());
@@ -164,38 +156,23 @@ impl<'a> Objects<'a> {
     }
 }
 
-impl Found {
-    fn kind(&self) -> Kind {
-        match (self.api_version.as_str(), self.kind.as_str()) {
-            ("extensions/v1beta1", "Deployment" | "ReplicaSet" | "DaemonSet") => Kind::new("apps", &self.kind),
-            ("events.k8s.io/v1" | "events.k8s.io/v1beta1", "Event") => Builtin::Event.kind().clone(),
-            _ => Kind::from_api_version(&self.api_version, &self.kind),
-        }
-    }
-
-    /// A template's lines are not those of its output.
-    fn place(&self) -> Place {
-        let in_template = self.template.clone().map(|file| Place { file, line: 0 });
-        in_template.unwrap_or_else(|| Place { file: self.file.clone(), line: self.line })
-    }
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a mapping")]
-struct Names {
+struct ObjectNames {
     name: Option<String>,
     generate_name: Option<String>,
     namespace: Option<String>,
     uid: Option<String>,
 }
 
-impl Names {
-    fn of(json: &[u8], found: &Found) -> Result<Self, Flaw> {
+impl ObjectNames {
+    fn of(json: &[u8], found: &FoundObject) -> Result<Self, InputError> {
         #[derive(Deserialize)]
-        struct Named {
-            metadata: Option<Names>,
+        struct WithMetadata {
+            metadata: Option<ObjectNames>,
         }
-        let named: Named = serde_json::from_slice(json).map_err(|e| Flaw::of_json(&e, found.line, &found.kind))?;
+        let named: WithMetadata =
+            serde_json::from_slice(json).map_err(|e| InputError::of_json(&e, found.line, &found.kind))?;
         let mut names = named.metadata.unwrap_or_default();
         for name in [&mut names.name, &mut names.generate_name, &mut names.namespace, &mut names.uid] {
             name.take_if(|name| name.is_empty());

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
-use super::flaw::Cause;
+use super::error::BadInput;
 
 pub struct Spool<T> {
     /// Made on first use: a compressor is large, and most spools stay empty.
@@ -21,7 +21,7 @@ impl<T> Default for Spool<T> {
 }
 
 impl<T> Spool<T> {
-    pub fn push(&mut self, label: T, json: &[u8]) -> Result<(), Cause> {
+    pub fn push(&mut self, label: T, json: &[u8]) -> Result<(), BadInput> {
         self.entries.push((label, json.len()));
         Ok(self.texts.get_or_insert_with(|| DeflateEncoder::new(Vec::new(), Compression::fast())).write_all(json)?)
     }

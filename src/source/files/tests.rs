@@ -3,6 +3,7 @@
 mod bad_input;
 mod forms;
 mod fuzz;
+mod saved_output;
 
 use std::sync::Arc;
 
@@ -42,7 +43,7 @@ fn read_with(read: impl FnOnce(&mut Objects<'_>) -> anyhow::Result<()>) -> anyho
 }
 
 fn read(file: impl AsRef<[u8]>) -> anyhow::Result<(Vec<Object>, Vec<String>)> {
-    read_with(|objects| read_stream(file.as_ref(), "f", Provenance::Piped, objects))
+    read_with(|objects| read_stream(file.as_ref(), "f", FileOrigin::Piped, objects))
 }
 
 fn without_places(mut rows: Vec<Object>) -> Vec<Object> {

@@ -1,32 +1,33 @@
 //! One YAML object in memory, and its JSON: what kubectl would send for it, on the lines where it stood.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::limits::Size;
+use super::limits::ExpandedSize;
 
-pub struct Node {
+pub struct YamlNode<'t> {
     pub line: u32,
-    pub size: Size,
-    pub value: Value,
+    pub size: ExpandedSize,
+    pub value: YamlValue<'t>,
 }
 
-pub enum Value {
+pub enum YamlValue<'t> {
     /// Without quotes, so it may be null, a boolean or a number.
-    Plain(String),
-    Text(String),
-    Sequence(Vec<Node>),
-    Mapping(Vec<Entry>),
+    Plain(Cow<'t, str>),
+    Text(Cow<'t, str>),
+    Sequence(Vec<YamlNode<'t>>),
+    Mapping(Vec<YamlEntry<'t>>),
     /// A node with an anchor, or an alias of it.
-    Shared(Rc<Node>),
+    Shared(Rc<YamlNode<'t>>),
 }
 
-pub type Entry = (String, Node);
+pub type YamlEntry<'t> = (Cow<'t, str>, YamlNode<'t>);
 
 /// Where Kubernetes wants a string, `no`, `1.10` and `12e4567` are the text that was typed.
 #[derive(Clone, Copy, PartialEq)]
-enum Wanted {
+enum Expected {
     Any,
     Text,
     /// A mapping or list of strings, in which null is the empty one.
@@ -34,7 +35,7 @@ enum Wanted {
     Element,
 }
 
-impl Wanted {
+impl Expected {
     fn under(self, key: &str) -> Self {
         match key {
             _ if self == Self::Texts => Self::Element,
@@ -46,66 +47,70 @@ impl Wanted {
     }
 }
 
-impl Value {
-    pub fn size(&self) -> Size {
-        let mut size = Size::of_text("");
+impl YamlValue<'_> {
+    pub fn size(&self) -> ExpandedSize {
+        let mut size = ExpandedSize::of_text("");
         match self {
-            Self::Plain(text) | Self::Text(text) => return Size::of_text(text),
+            Self::Plain(text) | Self::Text(text) => return ExpandedSize::of_text(text),
             Self::Shared(node) => return node.size,
             Self::Sequence(items) => items.iter().for_each(|item| size.add(item.size)),
             Self::Mapping(entries) => {
-                entries.iter().flat_map(|(key, node)| [Size::of_text(key), node.size]).for_each(|part| size.add(part));
+                entries
+                    .iter()
+                    .flat_map(|(key, node)| [ExpandedSize::of_text(key), node.size])
+                    .for_each(|part| size.add(part));
             }
         }
-        Size { depth: size.depth + 1, ..size }
+        ExpandedSize { depth: size.depth + 1, ..size }
     }
 }
 
-impl Node {
-    pub fn resolved(&self) -> &Value {
+impl<'t> YamlNode<'t> {
+    pub fn resolved(&self) -> &YamlValue<'t> {
         match &self.value {
-            Value::Shared(node) => node.resolved(),
+            YamlValue::Shared(node) => node.resolved(),
             value => value,
         }
     }
 
-    fn entries(&self) -> Option<&[Entry]> {
-        if let Value::Mapping(entries) = self.resolved() { Some(entries) } else { None }
+    fn entries(&self) -> Option<&[YamlEntry<'t>]> {
+        if let YamlValue::Mapping(entries) = self.resolved() { Some(entries) } else { None }
     }
 
     /// The mappings that this merges as the value of `<<`. Of anything else, that is an ordinary key.
-    fn merged(&self) -> Option<Vec<&[Entry]>> {
+    fn merged(&self) -> Option<Vec<&[YamlEntry<'t>]>> {
         match self.resolved() {
-            Value::Sequence(items) => items.iter().map(Self::entries).collect(),
+            YamlValue::Sequence(items) => items.iter().map(Self::entries).collect(),
             _ => self.entries().map(|entries| vec![entries]),
         }
     }
 }
 
-pub fn json(entries: &[Entry], first_line: u32) -> Vec<u8> {
-    let mut writer = Writer { json: Vec::new(), line: first_line };
-    writer.mapping(entries, Wanted::Any);
+pub fn json(entries: &[YamlEntry<'_>], first_line: u32) -> Vec<u8> {
+    let bytes = entries.iter().map(|(key, node)| key.len() + node.size.bytes).sum();
+    let mut writer = JsonWriter { json: Vec::with_capacity(bytes), line: first_line };
+    writer.mapping(entries, Expected::Any);
     writer.json
 }
 
-struct Writer {
+struct JsonWriter {
     json: Vec<u8>,
     line: u32,
 }
 
-impl Writer {
-    fn node(&mut self, node: &Node, wanted: Wanted) {
+impl JsonWriter {
+    fn node(&mut self, node: &YamlNode<'_>, expected: Expected) {
         self.json.extend((self.line..node.line).map(|_| b'\n'));
         self.line = self.line.max(node.line);
         match &node.value {
-            Value::Shared(node) => self.node(node, wanted),
-            Value::Text(text) => self.text(text),
-            Value::Plain(text) => self.plain(text, wanted),
-            Value::Mapping(entries) => self.mapping(entries, wanted),
-            Value::Sequence(items) => {
+            YamlValue::Shared(node) => self.node(node, expected),
+            YamlValue::Text(text) => self.text(text),
+            YamlValue::Plain(text) => self.plain(text, expected),
+            YamlValue::Mapping(entries) => self.mapping(entries, expected),
+            YamlValue::Sequence(items) => {
                 self.json.push(b'[');
                 for item in items {
-                    self.node(item, if wanted == Wanted::Texts { Wanted::Element } else { Wanted::Any });
+                    self.node(item, if expected == Expected::Texts { Expected::Element } else { Expected::Any });
                     self.json.push(b',');
                 }
                 self.close(b']');
@@ -113,20 +118,20 @@ impl Writer {
         }
     }
 
-    fn mapping(&mut self, entries: &[Entry], wanted: Wanted) {
+    fn mapping(&mut self, entries: &[YamlEntry<'_>], expected: Expected) {
         // Only a selector's `values` are strings. A custom resource's may be anything.
         let is_requirement = entries.iter().any(|(key, _)| key == "operator");
         let is_taint = entries.iter().any(|(key, _)| key == "effect");
         self.json.push(b'{');
-        let mut member = |key: &str, node: &Node| {
+        let mut member = |key: &str, node: &YamlNode<'_>| {
             self.text(key);
             self.json.push(b':');
-            let wanted = match key {
-                "values" if is_requirement => Wanted::Texts,
-                "value" if (is_requirement || is_taint) && wanted != Wanted::Texts => Wanted::Text,
-                _ => wanted.under(key),
+            let expected = match key {
+                "values" if is_requirement => Expected::Texts,
+                "value" if (is_requirement || is_taint) && expected != Expected::Texts => Expected::Text,
+                _ => expected.under(key),
             };
-            self.node(node, wanted);
+            self.node(node, expected);
             self.json.push(b',');
         };
         // Keys as kubectl sorts them hold no duplicate, and need no index.
@@ -149,10 +154,10 @@ impl Writer {
     }
 
     /// kubectl reads YAML 1.1, in which `yes` and `off` are booleans.
-    fn plain(&mut self, text: &str, wanted: Wanted) {
-        let is_text = matches!(wanted, Wanted::Text | Wanted::Element);
+    fn plain(&mut self, text: &str, expected: Expected) {
+        let is_text = matches!(expected, Expected::Text | Expected::Element);
         match text {
-            "" | "~" | "null" | "Null" | "NULL" if wanted == Wanted::Element => self.text(""),
+            "" | "~" | "null" | "Null" | "NULL" if expected == Expected::Element => self.text(""),
             "" | "~" | "null" | "Null" | "NULL" => self.json.extend(b"null"),
             _ if is_text => self.text(text),
             "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "y" | "Y" => {
@@ -170,12 +175,12 @@ impl Writer {
 }
 
 /// Of a key written twice the later one counts, as for kubectl and Helm. A merged one counts only if there is no other.
-fn members(entries: &[Entry]) -> IndexMap<&str, &Node> {
+fn members<'e, 't>(entries: &'e [YamlEntry<'t>]) -> IndexMap<&'e str, &'e YamlNode<'t>> {
     let (mut own, mut merged) = (IndexMap::new(), Vec::new());
     for (key, node) in entries {
         match (key == "<<").then(|| node.merged()).flatten() {
             Some(mappings) => merged.extend(mappings),
-            None => drop(own.insert(key.as_str(), node)),
+            None => drop(own.insert(&**key, node)),
         }
     }
     for (key, node) in merged.into_iter().flat_map(members) {

@@ -79,9 +79,9 @@ fn any_text_survives_both_formats_and_any_buffer_size() {
         let json = format!("{dump:#}");
         let in_pieces = read_with(|objects| {
             let mut input = BufReader::with_capacity(rng.usize(1..12), json.as_bytes());
-            json::read(&mut input, &mut Documents::new(objects, "f", Provenance::Named))
+            json::read(&mut input, 1, &mut Documents::new(objects, "f", FileOrigin::Named))
                 .map(drop)
-                .map_err(|flaw| flaw.in_file("f"))
+                .map_err(|error| error.in_file("f"))
         });
         for read in [in_pieces, read(serde_yaml::to_string(&dump).unwrap())] {
             let (pods, _) = read.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
@@ -92,4 +92,36 @@ fn any_text_survives_both_formats_and_any_buffer_size() {
             );
         }
     }
+}
+
+#[test]
+fn a_list_that_is_read_in_batches_gives_what_the_streaming_reader_gives() {
+    let dump = yaml_of(&list([values(), values(), values()].concat()));
+    let (header, items) = dump.split_once("items:\n").unwrap();
+    let (items, footer) = items.rsplit_once("kind: List").unwrap();
+    let indented = format!("{header}items:\n{}kind: List{footer}", textwrap::indent(items, "  "));
+    let samples = [dump.replace('\n', "\r\n"), indented, dump];
+    let (mut whole, mut differences) = (0, Vec::new());
+    for seed in 0..1500 {
+        let mut rng = Rng::with_seed(seed);
+        let mut file = rng.choice(&samples).unwrap().clone();
+        for _ in 0..rng.usize(..3) {
+            let at = file.floor_char_boundary(rng.usize(..file.len()));
+            let at = if rng.bool() { at } else { file[..at].rfind('\n').map_or(0, |newline| newline + 1) };
+            file.insert_str(at, rng.choice(PIECES).unwrap());
+        }
+        let [batched, streamed] = [file.as_bytes(), &[]].map(|start| {
+            let read = read_with(|objects| {
+                let mut documents = Documents::new(objects, "f", FileOrigin::Named);
+                yaml_dump::read(start, &mut file.as_bytes(), 1, &mut documents).map_err(|error| error.in_file("f"))
+            });
+            read.map_err(|error| error.to_string())
+        });
+        whole += usize::from(streamed.is_ok());
+        if batched != streamed {
+            differences.push(format!("seed {seed}: {:?}, not {:?}", batched.err(), streamed.err()));
+        }
+    }
+    assert!(differences.is_empty(), "{differences:#?}");
+    assert!((500..1400).contains(&whole), "{whole}");
 }

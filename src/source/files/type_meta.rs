@@ -5,22 +5,22 @@ use std::fmt;
 use serde::Deserializer;
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 
-use super::flaw::Flaw;
+use super::error::InputError;
 
 #[derive(Clone, Default)]
-pub struct Head {
+pub struct TypeMeta {
     pub api_version: Option<String>,
     pub kind: Option<String>,
     /// It has a `metadata` or a `spec`. Left unset once the other two are known.
     pub has_body: bool,
 }
 
-impl Head {
-    pub fn of(json: &[u8], line: u32) -> Result<Self, Flaw> {
-        let mut head = Self::default();
-        match serde_json::Deserializer::from_slice(json).deserialize_map(&mut head) {
-            Err(error) if head.names().is_none() => Err(Flaw::of_json(&error, line, "apiVersion or kind")),
-            _ => Ok(head),
+impl TypeMeta {
+    pub fn of(json: &[u8], line: u32) -> Result<Self, InputError> {
+        let mut type_meta = Self::default();
+        match serde_json::Deserializer::from_slice(json).deserialize_map(&mut type_meta) {
+            Err(error) if type_meta.names().is_none() => Err(InputError::of_json(&error, line, "apiVersion or kind")),
+            _ => Ok(type_meta),
         }
     }
 
@@ -29,7 +29,7 @@ impl Head {
         self.api_version.as_deref().zip(self.kind.as_deref())
     }
 
-    /// For a `PodList`, whose items do not repeat it, the head of a pod.
+    /// For a `PodList`, whose items do not repeat it, the type_meta of a pod.
     pub fn of_items(&self) -> Option<Self> {
         let (api_version, kind) = self.names()?;
         let kind = kind.strip_suffix("List").filter(|kind| !kind.is_empty())?;
@@ -37,7 +37,7 @@ impl Head {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Head {
+impl<'de> Visitor<'de> for &mut TypeMeta {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

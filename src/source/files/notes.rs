@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::bail;
 use foldhash::HashMap;
 
-use super::objects::Found;
+use super::found::FoundObject;
 use crate::kinds::{Builtin, Object};
 use crate::model::{ObjectRef, Text};
 
 #[derive(Default)]
-pub struct Tally {
+pub struct InputNotes {
     /// Objects in a namespace that is checked.
     covered: usize,
     /// Objects that `-n` or the configuration leave out, and the first of their namespaces.
@@ -31,7 +31,7 @@ pub struct Tally {
     has_managers: Option<bool>,
 }
 
-impl Tally {
+impl InputNotes {
     pub fn count_dumped(&mut self, object: &Object, json: &[u8]) {
         self.is_dump = true;
         self.has_namespaces |= object.kind.is(Builtin::Namespace);
@@ -40,7 +40,7 @@ impl Tally {
         }
     }
 
-    pub fn count(&mut self, object: &Object, found: &Found, is_defaulted: bool, is_covered: bool) {
+    pub fn count(&mut self, object: &Object, found: &FoundObject, is_defaulted: bool, is_covered: bool) {
         if !is_covered {
             self.left_out.get_or_insert_with(|| (0, object.namespace.clone())).0 += 1;
             return;
@@ -62,7 +62,7 @@ impl Tally {
     }
 
     /// `namespace` is the one given to objects that named none.
-    pub fn notes(self, namespace: &str, is_complete: bool) -> anyhow::Result<Vec<String>> {
+    pub fn finish(self, namespace: &str, is_complete: bool) -> anyhow::Result<Vec<String>> {
         let mut notes = Vec::new();
         if let Some((count, example)) = self.left_out {
             if self.covered == 0 {

@@ -2,18 +2,18 @@
 
 use std::io;
 
-use super::limits::{ALIASED_BYTES, DEPTH, OBJECT_BYTES, OBJECT_VALUES};
+use super::limits::{ALIASED_BYTES, DEPTH, ExpandedSize, OBJECT_BYTES, OBJECT_VALUES};
 use crate::model::Text;
 
 #[derive(Debug)]
-pub struct Flaw {
+pub struct InputError {
     /// 0 for the file as a whole.
     pub line: u32,
-    pub cause: Cause,
+    pub cause: BadInput,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Cause {
+pub enum BadInput {
     #[error("cannot be read: {0}")]
     Io(#[from] io::Error),
     #[error("this is not text; unpack it if it is an archive, or save it as UTF-8")]
@@ -54,13 +54,13 @@ pub enum Cause {
     TooManyAliases,
 }
 
-impl Cause {
-    pub fn at(self, line: u32) -> Flaw {
-        Flaw { line, cause: self }
+impl BadInput {
+    pub fn at(self, line: u32) -> InputError {
+        InputError { line, cause: self }
     }
 }
 
-impl Flaw {
+impl InputError {
     /// `first_line` is the line of the file on which the JSON began, and `subject` what it is known to be.
     pub fn of_json(error: &serde_json::Error, first_line: u32, subject: &str) -> Self {
         let text = error.to_string();
@@ -72,9 +72,9 @@ impl Flaw {
         };
         let text = Text::sentence(&text);
         let cause = match error.is_data() {
-            true if text.contains("{{") => Cause::Template,
-            true => Cause::Invalid(format!("{subject}: {text}")),
-            false => Cause::Json(text.to_string()),
+            true if text.contains("{{") => BadInput::Template,
+            true => BadInput::Invalid(format!("{subject}: {text}")),
+            false => BadInput::Json(text.to_string()),
         };
         cause.at(first_line.saturating_add(line_number(error.line().saturating_sub(1))))
     }
@@ -87,6 +87,22 @@ impl Flaw {
     }
 }
 
+pub fn within_limits(size: ExpandedSize) -> Result<(), BadInput> {
+    if size.depth > DEPTH {
+        Err(BadInput::TooDeep)
+    } else if size.values > OBJECT_VALUES {
+        Err(BadInput::TooManyValues)
+    } else if size.bytes > OBJECT_BYTES {
+        Err(BadInput::TooLarge)
+    } else {
+        Ok(())
+    }
+}
+
 pub fn line_number(count: usize) -> u32 {
     count.try_into().unwrap_or(u32::MAX)
+}
+
+pub fn newlines(text: &[u8]) -> u32 {
+    line_number(memchr::memchr_iter(b'\n', text).count())
 }
