@@ -50,7 +50,7 @@ def dumps(folder: Path, settings: Settings) -> str:
     for form, most in MOST_MEMORY.items():
         few, many = ([logged(form, read(dump, form)) for _ in range(settings.rounds)] for dump in (small, large))
         growth = median(many, TIME) / median(few, TIME)
-        targets = [verdict("under 5 s", median(many, TIME) < 5)] if form == "JSON" else []
+        targets = [verdict("under 5 s", median(many, TIME) < 5)]
         targets += [verdict(f"under {most} MiB", median(many, MEMORY) < most)]
         targets += [verdict(f"{number(growth)} times the time, at most 12", growth <= 12)]
         for dump, trials, target in ((small, few, ""), (large, many, "; ".join(targets))):

@@ -67,7 +67,7 @@ def main() -> None:
 def publish(name: str, text: str, write: bool) -> None:
     print(f"## {name}\n\n{text}\n", flush=True)
     if write:
-        page, opening = DOCS / ("check.md" if name == "files" else "performance.md"), f"<!-- benches/run {name} -->\n"
+        page, opening = DOCS / ("input.md" if name == "files" else "performance.md"), f"<!-- benches/run {name} -->\n"
         before, rest = page.read_text().split(opening)
         page.write_text(f"{before}{opening}\n{text}\n\n{rest[rest.index('<!-- end -->') :]}")
 

@@ -6,7 +6,6 @@ mod descriptors;
 mod etcd;
 mod hostile;
 mod kinds;
-mod kubeconfigs;
 mod link;
 mod lists;
 mod mixed;

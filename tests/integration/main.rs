@@ -7,6 +7,7 @@ mod deploy;
 mod faults;
 mod harness;
 mod hpa;
+mod input;
 mod install;
 mod nodes;
 mod page;

@@ -17,7 +17,7 @@ use crate::harness::{
 
 /// Runs the manual's own commands for a complete dump, and gives the dump.
 fn dump(cluster: &Cluster, folder: &Path, format: &str) -> String {
-    let manual = include_str!("../../../docs/check.md");
+    let manual = include_str!("../../../docs/input.md");
     let script = manual.split("```sh\n").find(|block| block.starts_with("kinds=")).unwrap();
     let script = script.split_once("\nkubegap check").unwrap().0.replace("-o json ", &format!("-o {format} "));
     let kubectl = tool("kubectl").get_program().to_owned();

@@ -7,8 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::stage::add_idle_budget;
-use crate::harness::{Cluster, Namespace, Output, Process, Run, free_port, isolated, kubegap, tool, until};
+use crate::harness::{Cluster, Namespace, Output, Process, Run, free_port, isolated, kubegap, pdb, tool, until};
 
 fn check(kubeconfig: &Path, home: &Namespace, flags: &[&str]) -> Output {
     let mut check = kubegap(&["-n", &home.name, "check", "--only=pdb-selects-nothing", "--fail-on=info", "-o", "json"]);
@@ -25,7 +24,7 @@ fn assert_read_as_by_kubectl(kubeconfig: &Path, home: &Namespace) {
 
 fn with_idle_budget(cluster: &Cluster) -> Namespace {
     let home = cluster.namespace("kubeconfig");
-    add_idle_budget(&home, "idle");
+    home.create(&pdb("idle", json!({ "minAvailable": 1 })));
     home
 }
 
