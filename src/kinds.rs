@@ -5,16 +5,20 @@ pub mod authorship;
 pub mod custom;
 mod decoder;
 mod meta;
+pub mod node_selector;
 mod object;
 mod payload;
+pub mod quantity;
 #[cfg(test)]
 pub mod recorded;
 mod replicas;
+pub mod taint;
 mod wire;
 pub mod workload;
 
 pub mod api_service;
 pub mod crd;
+pub mod csi_node;
 pub mod daemon_set;
 pub mod deployment;
 pub mod event;
@@ -72,6 +76,7 @@ builtins! {
     Service = service::KIND,
     Pvc = persistent_volume_claim::KIND,
     Pv = persistent_volume::KIND,
+    CsiNode = csi_node::KIND,
     Crd = crd::KIND,
     ApiService = api_service::KIND,
 }

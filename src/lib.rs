@@ -24,6 +24,8 @@ mod model;
 mod problems;
 mod profiles;
 mod report;
+#[allow(dead_code, unused_imports)]
+mod scheduling;
 mod server;
 mod snapshot;
 mod source;

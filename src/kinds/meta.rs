@@ -114,7 +114,7 @@ impl Meta {
             mutes: self.annotation(MUTE_ANNOTATION).map(mutes).unwrap_or_default(),
             ..Extra::default()
         };
-        let is_selected = matches!(resource.kind.builtin(), Some(Builtin::Pod | Builtin::Node));
+        let is_selected = matches!(resource.kind.builtin(), Some(Builtin::Pod | Builtin::Node | Builtin::Namespace));
         Object {
             kind: resource.kind.clone(),
             namespace: if resource.namespaced { self.namespace.into() } else { Text::EMPTY },

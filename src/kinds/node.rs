@@ -1,9 +1,11 @@
-//! A node: whether it is up, and whether it is being drained.
+//! A node: whether it is up, whether it is being drained, and what it offers to pods.
 
 use super::meta::Meta;
-use super::wire::{WireCondition, WireTime, wire};
+use super::quantity::{Quantities, ResourceList, quantities, values};
+use super::taint::{Taint, WireTaint};
+use super::wire::{WireCondition, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
-use crate::model::{Resource, Time};
+use crate::model::{Resource, Shared, Time};
 
 pub const KIND: Declaration = Declaration {
     api_version: "v1",
@@ -25,6 +27,12 @@ pub struct Node {
     pub cordoned: bool,
     /// Set while it is cordoned or tainted for removal.
     pub drain: Option<Drain>,
+    /// The node autoscaler that has left its mark on it.
+    pub autoscaled_by: Option<Drainer>,
+    /// Empty where it reports none.
+    pub allocatable: Quantities,
+    /// Those that keep pods away.
+    pub taints: Shared<Taint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +67,8 @@ wire! {
         taints: Vec<WireTaint> = (message, repeated, tag = 5),
     }
 
-    struct WireTaint {
-        key: String = (string, tag = 1),
-        value: String = (string, tag = 2),
-        time_added: WireTime = (message, required, tag = 4),
-    }
-
     struct Status {
+        allocatable: ResourceList = (btree_map = "string, message", tag = 2),
         conditions: Vec<WireCondition> = (message, repeated, tag = 4),
     }
 }
@@ -78,11 +81,20 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
         ready_changed: ready.and_then(|ready| ready.last_transition_time.row()),
         cordoned: spec.unschedulable,
         drain: spec.drain(&metadata),
+        autoscaled_by: spec.autoscaler(&metadata),
+        allocatable: quantities(values(&status.allocatable)),
+        taints: spec.taints.iter().filter_map(WireTaint::row).collect(),
     };
     Ok((metadata, Body::of(node)))
 }
 
 impl Spec {
+    fn autoscaler(&self, metadata: &Meta) -> Option<Drainer> {
+        let is_karpenters = metadata.labels.contains_key("karpenter.sh/nodepool");
+        let is_marked = self.taints.iter().any(|taint| taint.key.ends_with("ClusterAutoscaler"));
+        is_karpenters.then_some(Drainer::Karpenter).or(is_marked.then_some(Drainer::ClusterAutoscaler))
+    }
+
     /// An autoscaler may cordon too, and then its own rules still apply.
     fn drain(&self, metadata: &Meta) -> Option<Drain> {
         let taint = |keys: &[&str]| self.taints.iter().find(|taint| keys.contains(&taint.key.as_str()));

@@ -20,7 +20,7 @@ pub struct Object {
     pub created: Option<Time>,
     /// 0 where the object has none.
     pub generation: u32,
-    /// All labels of pods and nodes. Of other kinds, only those that the configuration copies.
+    /// All labels of pods, nodes and namespaces. Of other kinds, only those that the configuration copies.
     pub labels: Labels,
     pub owners: Shared<Owner>,
     pub body: Body,

@@ -1,6 +1,9 @@
-//! A PersistentVolumeClaim. Only its metadata is read.
+//! A PersistentVolumeClaim.
 
-use super::{Declaration, Encoding, Need, metadata_only};
+use super::meta::Meta;
+use super::wire::wire;
+use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
+use crate::model::{Resource, Shared, Text};
 
 pub const KIND: Declaration = Declaration {
     api_version: "v1",
@@ -9,6 +12,55 @@ pub const KIND: Declaration = Declaration {
     short_names: &["pvc"],
     namespaced: true,
     need: Need::Required,
-    encoding: Encoding::Metadata,
-    decode: metadata_only,
+    encoding: Encoding::Protobuf,
+    decode,
 };
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub phase: Text,
+    /// Empty until it is bound.
+    pub volume: Text,
+    /// `None` asks for the default class, and an empty name for none.
+    pub storage_class: Option<Text>,
+    pub access_modes: Shared<Text>,
+    /// The node for which the scheduler has asked that its volume be made.
+    pub selected_node: Text,
+}
+
+impl Object {
+    pub fn claim(&self) -> Option<&Claim> {
+        self.row()
+    }
+}
+
+wire! {
+    struct WireClaim {
+        metadata: Meta = (message, required, tag = 1),
+        spec: ClaimSpec = (message, required, tag = 2),
+        status: ClaimStatus = (message, required, tag = 3),
+    }
+
+    struct ClaimSpec {
+        access_modes: Vec<String> = (string, repeated, tag = 1),
+        volume_name: String = (string, tag = 3),
+        storage_class_name: Option<String> = (string, optional, tag = 5),
+    }
+
+    struct ClaimStatus {
+        phase: String = (string, tag = 1),
+    }
+}
+
+fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+    let WireClaim { metadata, spec, status } = payload.parse()?;
+    let class = metadata.annotation("volume.beta.kubernetes.io/storage-class").or(spec.storage_class_name.as_deref());
+    let claim = Claim {
+        phase: Text::identifier(&status.phase),
+        volume: Text::sentence(&spec.volume_name),
+        storage_class: class.map(Text::sentence),
+        access_modes: spec.access_modes.iter().map(|mode| Text::identifier(mode)).collect(),
+        selected_node: Text::sentence(metadata.annotation("volume.kubernetes.io/selected-node").unwrap_or_default()),
+    };
+    Ok((metadata, Body::of(claim)))
+}

@@ -1,5 +1,11 @@
 //! A pod, in as few bytes as the checks allow.
 
+pub mod containers;
+pub mod peers;
+pub mod protection;
+pub mod spec;
+mod volumes;
+
 use std::ops::Deref;
 use std::time::Duration;
 
@@ -7,6 +13,9 @@ use super::meta::Meta;
 use super::wire::{WireCondition, WireTime, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Resource, Shared, Text, Time};
+use protection::Protection;
+use spec::{SharedSpec, WireSpec};
+use volumes::PodVolume;
 
 pub const KIND: Declaration = Declaration {
     api_version: "v1",
@@ -30,6 +39,7 @@ pub struct Pod {
     /// It is ready now, or its timestamps show that it has been.
     pub was_ready: bool,
     pub has_empty_dir: bool,
+    pub spec: SharedSpec,
     /// `None` stands for the defaults. Read its fields as the pod's own.
     pub extra: Option<Box<PodExtra>>,
 }
@@ -46,7 +56,7 @@ pub struct PodExtra {
     /// The kubelet's copy of a static pod.
     pub mirror: bool,
     /// Annotated so that Karpenter will not evict it.
-    pub do_not_disrupt: bool,
+    pub do_not_disrupt: Option<Protection>,
     /// The cluster autoscaler's `safe-to-evict` annotation.
     pub safe_to_evict: Option<bool>,
 }
@@ -66,7 +76,7 @@ static NO_EXTRA: PodExtra = PodExtra {
     trouble: None,
     claims: Shared::EMPTY,
     mirror: false,
-    do_not_disrupt: false,
+    do_not_disrupt: None,
     safe_to_evict: None,
 };
 
@@ -133,31 +143,8 @@ const FIRST_STATUS: Duration = Duration::from_secs(10);
 wire! {
     struct WirePod {
         metadata: Meta = (message, required, tag = 1),
-        spec: Spec = (message, required, tag = 2),
+        spec: WireSpec = (message, required, tag = 2),
         status: Status = (message, required, tag = 3),
-    }
-
-    struct Spec {
-        volumes: Vec<Volume> = (message, repeated, tag = 1),
-        node_name: String = (string, tag = 10),
-    }
-
-    /// Protobuf nests the source that JSON writes in place, so the last two tags are never sent.
-    struct Volume {
-        volume_source: VolumeSource = (message, required, tag = 2),
-        empty_dir: Option<Present> = (message, optional, tag = 1002),
-        persistent_volume_claim: Option<Claim> = (message, optional, tag = 1010),
-    }
-
-    struct VolumeSource {
-        empty_dir: Option<Present> = (message, optional, tag = 2),
-        persistent_volume_claim: Option<Claim> = (message, optional, tag = 10),
-    }
-
-    struct Present {}
-
-    struct Claim {
-        claim_name: String = (string, tag = 1),
     }
 
     struct Status {
@@ -200,13 +187,13 @@ wire! {
 }
 
 fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
-    let WirePod { metadata, spec, status } = payload.parse()?;
+    let WirePod { metadata, mut spec, status } = payload.parse()?;
     let ready = status.condition("Ready");
     let is_ready = ready.and_then(WireCondition::holds) == Some(true);
     let ready_changed = ready.and_then(|ready| ready.last_transition_time.row());
     let created = metadata.creation_timestamp.row();
     let started = status.start_time.row().or(created);
-    let has_empty_dir = spec.volumes.iter().any(|v| v.empty_dir.is_some() || v.volume_source.empty_dir.is_some());
+    let has_empty_dir = spec.volumes.iter().any(PodVolume::is_empty_dir);
     let extra = PodExtra {
         looping_since: status
             .containers()
@@ -215,14 +202,15 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
             .min()
             .and_then(|t| created.max(Some(t))),
         trouble: if is_ready { None } else { status.trouble(ready_changed) },
-        claims: spec.volumes.into_iter().filter_map(Volume::claim).collect(),
+        claims: spec.volumes.iter().filter_map(PodVolume::claim).collect(),
         mirror: metadata.annotation("kubernetes.io/config.mirror").is_some(),
-        do_not_disrupt: metadata.annotation("karpenter.sh/do-not-disrupt") == Some("true"),
+        do_not_disrupt: Protection::of(&metadata, status.start_time.row()),
         safe_to_evict: metadata
             .annotation("cluster-autoscaler.kubernetes.io/safe-to-evict")
             .and_then(|v| v.parse().ok()),
     };
     let pod = Pod {
+        spec: spec.of_pod(),
         node: spec.node_name.into(),
         phase: match status.phase.as_str() {
             "Pending" => Phase::Pending,
@@ -238,12 +226,6 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
         extra: extra.if_any(),
     };
     Ok((metadata, Body::Pod(pod)))
-}
-
-impl Volume {
-    fn claim(self) -> Option<Text> {
-        self.persistent_volume_claim.or(self.volume_source.persistent_volume_claim).map(|claim| claim.claim_name.into())
-    }
 }
 
 impl Status {

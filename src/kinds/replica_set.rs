@@ -50,7 +50,8 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
         let revision = revision(&metadata);
         return Ok((metadata, Body::of(ScaledDown { revision })));
     }
-    let template = if is_revision { Template::default() } else { spec.template };
+    let template =
+        if is_revision { Template { spec: spec.template.spec, ..Template::default() } } else { spec.template };
     let workload = workload(&metadata, spec.replicas, template, spec.min_ready_seconds, status);
     Ok((metadata, Body::of(workload)))
 }

@@ -147,7 +147,7 @@ impl LabelSelector {
 }
 
 impl Expression {
-    fn row(self) -> Result<Requirement, Error> {
+    pub fn row(self) -> Result<Requirement, Error> {
         let values = self.values.into_iter().map(Text::from).sorted_unstable().collect();
         let test = match self.operator.as_str() {
             "In" => Test::In(values),

@@ -2,6 +2,7 @@
 
 use super::authorship::{Authorship, authorship};
 use super::meta::Meta;
+use super::pod::spec::{SharedSpec, WireSpec};
 use super::wire::{Map, wire};
 use super::{Builtin, Object};
 use crate::model::facts::Counts;
@@ -14,6 +15,8 @@ pub struct Workload {
     pub authorship: Authorship,
     /// The labels of its pod template. Empty for a Deployment's ReplicaSet.
     pub template: Labels,
+    /// The spec of its pod template.
+    pub spec: SharedSpec,
     pub paused: bool,
     pub strategy: Strategy,
     pub min_ready_seconds: i32,
@@ -74,6 +77,7 @@ impl Object {
 wire! {
     pub struct Template {
         metadata: TemplateMeta = (message, required, tag = 1),
+        spec: WireSpec = (message, required, tag = 2),
     }
 
     pub struct TemplateMeta {
@@ -88,13 +92,14 @@ wire! {
 pub(super) fn workload(
     meta: &Meta,
     replicas: Option<i32>,
-    template: Template,
+    mut template: Template,
     min_ready_seconds: i32,
     status: WorkloadStatus,
 ) -> Workload {
     Workload {
         replicas,
         authorship: authorship(meta, &["spec", "replicas"]),
+        spec: template.spec.of_template(),
         template: template.labels(),
         paused: false,
         strategy: Strategy::OnDelete,

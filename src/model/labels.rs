@@ -27,17 +27,17 @@ impl<K: Into<Text>, V: Into<Text>> FromIterator<(K, V)> for Labels {
 }
 
 /// Matches the label sets that meet every requirement. With none, it matches them all.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Selector(pub Box<[Requirement]>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Requirement {
     pub key: Text,
     pub test: Test,
 }
 
 /// The values are sorted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Test {
     In(Box<[Text]>),
     NotIn(Box<[Text]>),

@@ -13,9 +13,9 @@ use crate::kinds::{Decoder, Payload};
 use crate::model::{Resource, Text, Time};
 use crate::update::{Origin, Sink, Update};
 
-const BYTES_PER_POD: f64 = 212.0;
+const BYTES_PER_POD: f64 = 228.0;
 const BYTES_PER_OLD_REPLICA_SET: f64 = 312.0;
-const ALLOCATIONS_PER_EVENT: f64 = 48.0;
+const ALLOCATIONS_PER_EVENT: f64 = 67.0;
 
 const OBJECTS: usize = 15_000;
 const PODS_PER_TEMPLATE: usize = 5;

@@ -22,6 +22,7 @@ items:
         - {key: ToBeDeletedByClusterAutoscaler, value: "1767323045", effect: NoSchedule}
         - {key: node.kubernetes.io/unreachable, effect: NoExecute, timeAdded: *then}
     status:
+      allocatable: {cpu: 3900m, memory: 15Gi, pods: "110", example.test/gpu: "2"}
       conditions:
         - {type: Ready, status: Unknown, lastHeartbeatTime: &later "2026-01-02T04:00:00Z", lastTransitionTime: *then, reason: NodeStatusUnknown, message: Kubelet stopped posting node status.}
   - apiVersion: v1
@@ -261,15 +262,65 @@ items:
         - {type: ScalingLimited, status: "True", lastTransitionTime: *later, reason: TooManyReplicas, message: the desired replica count is more than the maximum}
   - apiVersion: v1
     kind: PersistentVolume
-    metadata: {name: data, annotations: {pv.kubernetes.io/provisioned-by: disk.example.test}}
+    metadata: {name: data, labels: {topology.kubernetes.io/zone: a__b}, annotations: {pv.kubernetes.io/provisioned-by: disk.example.test}}
     spec:
       capacity: {storage: 1Gi}
       accessModes: [ReadWriteOnce]
       storageClassName: fast
       persistentVolumeReclaimPolicy: Delete
       csi: {driver: disk.example.test, volumeHandle: one}
+      nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [a]}]}]}}
       claimRef: {namespace: shop, name: data, uid: 0e3f7a19-52b4-4c6d-8e21-5f4e3d2c1b0a}
     status: {phase: Released, message: the volume is still attached}
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {namespace: shop, name: data, annotations: {volume.kubernetes.io/selected-node: worker-1}}
+    spec: {accessModes: [ReadWriteOnce], storageClassName: fast, volumeName: data, resources: {requests: {storage: 1Gi}}}
+    status: {phase: Bound}
+  - apiVersion: storage.k8s.io/v1
+    kind: CSINode
+    metadata: {name: worker-1}
+    spec: {drivers: [{name: disk.example.test, nodeID: one, allocatable: {count: 25}}, {name: files.example.test, nodeID: one}]}
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: {namespace: shop, name: demanding}
+    spec:
+      selector: *selector
+      template:
+        metadata: {labels: *labels}
+        spec:
+          schedulerName: batch
+          schedulingGates: [{name: example.test/quota}]
+          terminationGracePeriodSeconds: 3600
+          priority: 7
+          preemptionPolicy: Never
+          overhead: {cpu: 10m}
+          resources: {requests: {memory: 2Gi}}
+          resourceClaims: [{name: device, resourceClaimName: device}]
+          initContainers:
+            - {name: proxy, image: "proxy:1", restartPolicy: Always, resources: {requests: {cpu: 250m}}}
+            - {name: migrate, image: "web:1.2.3", resources: {requests: {cpu: "1"}}}
+          containers:
+            - name: web
+              image: web:1.2.3
+              ports: [{containerPort: 53, hostPort: 5353, protocol: UDP, hostIP: 127.0.0.1}]
+              resources: {limits: {example.test/gpu: "1"}}
+          nodeSelector: {pool: gpu}
+          tolerations: [{key: dedicated, operator: Equal, value: gpu, effect: NoSchedule}, {key: spot, operator: Exists}]
+          affinity:
+            nodeAffinity:
+              requiredDuringSchedulingIgnoredDuringExecution:
+                nodeSelectorTerms:
+                  - matchExpressions: [{key: generation, operator: Gt, values: ["4"]}]
+                    matchFields: [{key: metadata.name, operator: NotIn, values: [worker-1]}]
+            podAffinity:
+              requiredDuringSchedulingIgnoredDuringExecution:
+                - {topologyKey: zone, labelSelector: *selector, namespaces: [data], namespaceSelector: {matchLabels: {team: checkout}}}
+            podAntiAffinity:
+              requiredDuringSchedulingIgnoredDuringExecution:
+                - {topologyKey: rack, labelSelector: *selector, matchLabelKeys: [pod-template-hash], mismatchLabelKeys: [tenant]}
+          topologySpreadConstraints:
+            - {topologyKey: zone, maxSkew: 2, minDomains: 3, whenUnsatisfiable: DoNotSchedule, labelSelector: *selector, nodeAffinityPolicy: Ignore, nodeTaintsPolicy: Honor, matchLabelKeys: [pod-template-hash]}
   - apiVersion: v1
     kind: Service
     metadata: {namespace: shop, name: web, finalizers: [example.test/hold], ownerReferences: *owners}

@@ -120,7 +120,7 @@ fn held_by_annotations(context: &Context<'_>, draining: &Draining<'_>, findings:
 pub(super) fn annotation_against(drainer: Drainer, pod: &Object) -> Option<&'static str> {
     let body = pod.pod().filter(|_| pod.is_active() && is_drained(pod))?;
     match drainer {
-        Drainer::Karpenter if body.do_not_disrupt => Some("karpenter.sh/do-not-disrupt=true"),
+        Drainer::Karpenter if body.do_not_disrupt.is_some() => Some("karpenter.sh/do-not-disrupt=true"),
         Drainer::ClusterAutoscaler if body.safe_to_evict == Some(false) => {
             Some("cluster-autoscaler.kubernetes.io/safe-to-evict=false")
         }

@@ -1,0 +1,171 @@
+//! What a pod or a pod template asks of the scheduler. The pods of one template share one row.
+
+use std::ops::Deref;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::containers::{HostPort, WireContainer, WireResources, host_ports, lacking_request, requests};
+use super::peers::{PodTerm, Spread, WirePodAffinity, WireSpread};
+use super::volumes::PodVolume;
+use crate::kinds::node_selector::{NodeSelector, WireNodeSelector};
+use crate::kinds::quantity::{CPU, MEMORY, Quantities, ResourceList};
+use crate::kinds::taint::{Taint, Toleration, WireToleration};
+use crate::kinds::wire::{Map, wire};
+use crate::model::{Labels, Shared, Text, pooled};
+
+/// A [`PodSpec`] in one word.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SharedSpec(Shared<PodSpec>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PodSpec {
+    /// Of the whole pod, as the scheduler adds them up.
+    pub requests: Quantities,
+    /// The containers that request no CPU, which leaves an autoscaler no utilization to work out.
+    pub without_cpu_request: Shared<Text>,
+    pub without_memory_request: Shared<Text>,
+    pub node_selector: Labels,
+    /// A node must match each. A pod or a template has at most one.
+    pub node_affinity: Shared<NodeSelector>,
+    pub pin: Pin,
+    pub tolerations: Shared<Toleration>,
+    pub host_ports: Shared<HostPort>,
+    pub affinity: Shared<PodTerm>,
+    pub anti_affinity: Shared<PodTerm>,
+    pub spread: Shared<Spread>,
+    /// 0 in a template, since admission works it out from the class.
+    pub priority: i32,
+    pub never_preempts: bool,
+    /// Empty for the default scheduler.
+    pub scheduler: Text,
+    pub scheduling_gates: Shared<Text>,
+    /// It claims devices through dynamic resource allocation.
+    pub has_resource_claims: bool,
+    grace_seconds: Option<u32>,
+}
+
+/// The one node on which a pod may run, as a DaemonSet's pods have.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Pin {
+    #[default]
+    None,
+    /// The node that it is on. Its name is left out so that the row can be shared.
+    OwnNode,
+    Node(Text),
+}
+
+pooled!(PodSpec);
+
+impl From<PodSpec> for SharedSpec {
+    fn from(spec: PodSpec) -> Self {
+        Self(Shared::one(spec))
+    }
+}
+
+impl Deref for SharedSpec {
+    type Target = PodSpec;
+
+    fn deref(&self) -> &PodSpec {
+        static UNSET: LazyLock<PodSpec> = LazyLock::new(PodSpec::default);
+        self.0.first().unwrap_or_else(|| &UNSET)
+    }
+}
+
+#[allow(dead_code)]
+impl PodSpec {
+    pub fn grace_period(&self) -> Duration {
+        Duration::from_secs(self.grace_seconds.unwrap_or(30).into())
+    }
+
+    /// The one node for which a pod that is not yet on it is meant.
+    pub fn only_node(&self) -> Option<&Text> {
+        if let Pin::Node(node) = &self.pin { Some(node) } else { None }
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.pin != Pin::None
+    }
+
+    pub fn tolerates(&self, taint: &Taint) -> bool {
+        self.tolerations.iter().any(|toleration| toleration.tolerates(taint))
+    }
+}
+
+wire! {
+    pub struct WireSpec {
+        volumes: Vec<PodVolume> = (message, repeated, tag = 1),
+        containers: Vec<WireContainer> = (message, repeated, tag = 2),
+        termination_grace_period_seconds: Option<i64> = (int64, optional, tag = 4),
+        node_selector: Map = (btree_map = "string, string", tag = 7),
+        node_name: String = (string, tag = 10),
+        affinity: WireAffinity = (message, required, tag = 18),
+        scheduler_name: String = (string, tag = 19),
+        init_containers: Vec<WireContainer> = (message, repeated, tag = 20),
+        tolerations: Vec<WireToleration> = (message, repeated, tag = 22),
+        priority: i32 = (int32, tag = 25),
+        preemption_policy: String = (string, tag = 31),
+        overhead: ResourceList = (btree_map = "string, message", tag = 32),
+        topology_spread_constraints: Vec<WireSpread> = (message, repeated, tag = 33),
+        scheduling_gates: Vec<WireName> = (message, repeated, tag = 38),
+        resource_claims: Vec<WireName> = (message, repeated, tag = 39),
+        resources: WireResources = (message, required, tag = 40),
+    }
+
+    pub struct WireAffinity {
+        node_affinity: WireNodeAffinity = (message, required, tag = 1),
+        pod_affinity: WirePodAffinity = (message, required, tag = 2),
+        pod_anti_affinity: WirePodAffinity = (message, required, tag = 3),
+    }
+
+    pub struct WireNodeAffinity {
+        required_during_scheduling_ignored_during_execution: Option<WireNodeSelector> = (message, optional, tag = 1),
+    }
+
+    pub struct WireName {
+        name: String = (string, tag = 1),
+    }
+}
+
+impl WireSpec {
+    /// Takes the selectors out, and leaves the containers, the volumes and the node's name.
+    pub fn of_pod(&mut self) -> SharedSpec {
+        let required = &self.affinity.node_affinity.required_during_scheduling_ignored_during_execution;
+        let pin = match required.as_ref().and_then(WireNodeSelector::only_node) {
+            Some(node) if node == self.node_name => Pin::OwnNode,
+            Some(node) => Pin::Node(node.into()),
+            None => Pin::None,
+        };
+        self.row(pin)
+    }
+
+    /// A template that names a node sends its pods there, past the scheduler.
+    pub fn of_template(&mut self) -> SharedSpec {
+        if self.node_name.is_empty() { self.of_pod() } else { self.row(Pin::Node(self.node_name.as_str().into())) }
+    }
+
+    fn row(&mut self, pin: Pin) -> SharedSpec {
+        let WireAffinity { node_affinity, pod_affinity, pod_anti_affinity } = std::mem::take(&mut self.affinity);
+        let required = node_affinity.required_during_scheduling_ignored_during_execution;
+        let lacking = |resource| lacking_request(&self.containers, &self.init_containers, &self.resources, resource);
+        let scheduler = Some(self.scheduler_name.as_str()).filter(|name| *name != "default-scheduler");
+        SharedSpec::from(PodSpec {
+            requests: requests(&self.containers, &self.init_containers, &self.resources, &self.overhead),
+            without_cpu_request: lacking(CPU),
+            without_memory_request: lacking(MEMORY),
+            node_selector: std::mem::take(&mut self.node_selector).into_iter().collect(),
+            node_affinity: required.map(|required| required.row(pin == Pin::None)).into_iter().collect(),
+            pin,
+            tolerations: self.tolerations.iter().map(WireToleration::row).collect(),
+            host_ports: host_ports(&self.containers, &self.init_containers),
+            affinity: pod_affinity.rows(),
+            anti_affinity: pod_anti_affinity.rows(),
+            spread: self.topology_spread_constraints.drain(..).filter_map(WireSpread::row).collect(),
+            priority: self.priority,
+            never_preempts: self.preemption_policy == "Never",
+            scheduler: Text::identifier(scheduler.unwrap_or_default()),
+            scheduling_gates: self.scheduling_gates.iter().map(|gate| Text::identifier(&gate.name)).collect(),
+            has_resource_claims: !self.resource_claims.is_empty(),
+            grace_seconds: self.termination_grace_period_seconds.map(|s| s.clamp(0, u32::MAX.into()) as u32),
+        })
+    }
+}
