@@ -13,7 +13,6 @@ mod discovery;
 mod envelope;
 mod etcd;
 mod etcd_probe;
-mod failure;
 mod framing;
 mod health;
 mod kubeconfig;
@@ -21,6 +20,7 @@ mod list;
 mod once;
 mod pace;
 mod reflector;
+mod request_error;
 mod supervisor;
 mod target;
 mod transport;
@@ -74,10 +74,10 @@ impl Cluster {
     pub fn namespace_names(self) -> anyhow::Result<Vec<String>> {
         #[derive(Deserialize)]
         struct NamespaceList {
-            items: Vec<Named>,
+            items: Vec<WithName>,
         }
         #[derive(Deserialize)]
-        struct Named {
+        struct WithName {
             metadata: OnlyName,
         }
         #[derive(Deserialize)]

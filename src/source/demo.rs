@@ -14,7 +14,7 @@ use crate::kinds::Decoder;
 use crate::model::Time;
 use crate::update::{Origin, Sink};
 
-const SCENES: &[&str] = &[
+const FILES: &[&str] = &[
     include_str!("demo/cluster.yaml"),
     include_str!("demo/replicas.yaml"),
     include_str!("demo/pdb.yaml"),
@@ -27,7 +27,7 @@ const RESTART_AFTER: Duration = Duration::from_mins(45);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Scene {
+struct DemoFile {
     objects: Vec<Value>,
     #[serde(default)]
     changes: Vec<Changes>,
@@ -62,8 +62,8 @@ pub fn follow(decoder: Decoder, sink: Arc<dyn Sink>) -> anyhow::Result<Following
 fn play<'a>(decoder: &'a Decoder, sink: &'a dyn Sink, now: Time) -> anyhow::Result<Player<'a>> {
     let mut player = Player::new(decoder, sink, now);
     player.serve_builtins();
-    for scene in SCENES {
-        let Scene { objects, changes } = script::parse(scene)?;
+    for file in FILES {
+        let DemoFile { objects, changes } = script::parse(file)?;
         player.play(&Changes { at: Some("now-1d".into()), put: objects, ..Changes::default() }, Origin::List)?;
         changes.iter().try_for_each(|changes| player.play(changes, Origin::Watch))?;
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::failure::Failure;
+use super::request_error::RequestError;
 use crate::model::{Coverage, Fault};
 
 /// The first wait, and the longest. Each is then cut by up to half, at random, so that kinds and replicas spread out.
@@ -22,7 +22,7 @@ pub struct Backoff {
 }
 
 impl Backoff {
-    pub fn after(&mut self, failure: &Failure, coverage: Coverage) -> Duration {
+    pub fn after(&mut self, failure: &RequestError, coverage: Coverage) -> Duration {
         let (first, longest) = if coverage == Coverage::NotGranted { NOT_GRANTED } else { USUAL };
         let ceiling = first.saturating_mul(2_u32.saturating_pow(self.failures)).min(longest);
         self.failures = self.failures.saturating_add(1);
@@ -36,7 +36,9 @@ impl Backoff {
 }
 
 /// For a one-shot command: repeats a request a few times, if it failed in a way that may not last.
-pub async fn with_retries<T, F: Future<Output = Result<T, Failure>>>(request: impl Fn() -> F) -> Result<T, Failure> {
+pub async fn with_retries<T, F: Future<Output = Result<T, RequestError>>>(
+    request: impl Fn() -> F,
+) -> Result<T, RequestError> {
     let mut backoff = Backoff::default();
     for _ in 1..ONE_SHOT_ATTEMPTS {
         match request().await {

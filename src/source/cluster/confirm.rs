@@ -11,9 +11,9 @@ use itertools::Itertools;
 use tokio::time::sleep;
 
 use super::backoff::with_retries;
-use super::failure::Failure;
 use super::list;
-use super::target::{Feed, Reader, Target};
+use super::request_error::RequestError;
+use super::target::{Feed, Reader, WatchTarget};
 use crate::model::{Kind, ObjectRef, Text};
 use crate::update::{Dangling, Origin, Sink, Update};
 
@@ -25,7 +25,7 @@ const READINGS: usize = 2;
 const MOST_ROUNDS: usize = 4;
 
 /// `targets` are those that were listed.
-pub async fn absences(reader: &Reader, sink: &dyn Sink, targets: &[Target], dangling: impl Fn() -> Vec<Dangling>) {
+pub async fn absences(reader: &Reader, sink: &dyn Sink, targets: &[WatchTarget], dangling: impl Fn() -> Vec<Dangling>) {
     let targets = targets.iter().into_group_map_by(|target| &target.resource.kind);
     let mut readings = BTreeMap::<Dangling, usize>::new();
     for _ in 0..MOST_ROUNDS {
@@ -58,13 +58,15 @@ fn by_place<'a>(objects: impl Iterator<Item = &'a ObjectRef>) -> BTreeMap<(&'a K
 }
 
 async fn read_again(listed: Feed<'_>, namespace: &Text, names: &BTreeSet<&Text>) {
-    let target = &Target { scope: namespace.clone(), ..listed.target.clone() };
-    if let Err(Failure { fault, cause, .. }) = with_retries(|| replace_rows(Feed { target, ..listed }, names)).await {
+    let target = &WatchTarget { scope: namespace.clone(), ..listed.target.clone() };
+    if let Err(RequestError { fault, cause, .. }) =
+        with_retries(|| replace_rows(Feed { target, ..listed }, names)).await
+    {
         listed.send(listed.target.coverage(listed.target.coverage_if_never_read(fault), cause));
     }
 }
 
-async fn replace_rows(feed: Feed<'_>, names: &BTreeSet<&Text>) -> Result<(), Failure> {
+async fn replace_rows(feed: Feed<'_>, names: &BTreeSet<&Text>) -> Result<(), RequestError> {
     // A reference may hold any text as its name, and a server refuses a very long address.
     let only = names.iter().exactly_one().ok().map(|name| name.as_str()).filter(|name| is_path_segment(name));
     let mut missing = names.clone();
@@ -74,7 +76,7 @@ async fn replace_rows(feed: Feed<'_>, names: &BTreeSet<&Text>) -> Result<(), Fai
         }
     })
     .await?;
-    let Target { resource, scope, .. } = feed.target;
+    let WatchTarget { resource, scope, .. } = feed.target;
     for name in missing {
         feed.send(Update::Remove(ObjectRef {
             kind: resource.kind.clone(),

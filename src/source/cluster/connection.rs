@@ -17,9 +17,9 @@ use tokio::runtime::Handle;
 use tokio::time::Instant;
 
 use super::client_certificate;
-use super::failure::{Failure, causes, root_cause};
 use super::kubeconfig::Access;
-use super::transport::{Get, Response, Transport, Verb};
+use super::request_error::{RequestError, causes, root_cause};
+use super::transport::{ApiResponse, Get, Transport, Verb};
 use crate::model::Fault;
 
 const RELOAD_AT_MOST_EVERY: Duration = Duration::from_secs(10);
@@ -60,7 +60,7 @@ impl Connection {
 }
 
 impl Transport for Connection {
-    fn send<'a>(&'a self, get: Get<'a>) -> BoxFuture<'a, Result<Response, Failure>> {
+    fn send<'a>(&'a self, get: Get<'a>) -> BoxFuture<'a, Result<ApiResponse, RequestError>> {
         Box::pin(async move {
             let mut request = Request::get(get.path).header(ACCEPT, get.accept);
             match get.verb {
@@ -77,7 +77,8 @@ impl Transport for Connection {
                 request = request.header(AUTHORIZATION, token);
             }
             let request = request.body(Body::empty());
-            let request = request.map_err(|error| Failure::new(Fault::NotFound, format!("{}: {error}", get.path)))?;
+            let request =
+                request.map_err(|error| RequestError::new(Fault::NotFound, format!("{}: {error}", get.path)))?;
             let response = client.send(request).await.map_err(failure)?;
             if response.status() == StatusCode::UNAUTHORIZED {
                 self.reload_credentials();
@@ -130,9 +131,9 @@ fn bearer(token_file: &std::path::Path) -> anyhow::Result<HeaderValue> {
     Ok(header)
 }
 
-fn failure(error: kube::Error) -> Failure {
+fn failure(error: kube::Error) -> RequestError {
     let fault = if matches!(error, kube::Error::Auth(_)) { Fault::Unauthorized } else { Fault::Connection };
-    Failure::new(fault, describe(&error))
+    RequestError::new(fault, describe(&error))
 }
 
 /// kube's own message for a failed plugin holds its standard output, and so perhaps a token.

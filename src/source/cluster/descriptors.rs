@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::failure::Failure;
+use super::request_error::RequestError;
 use crate::model::Fault;
 
 /// For the port's clients, the lists that run at once, idle connections and files.
@@ -28,12 +28,12 @@ pub fn watch_permit() -> Option<WatchPermit> {
     WATCHES.try_acquire().ok()
 }
 
-pub fn exhausted() -> Failure {
+pub fn exhausted() -> RequestError {
     let cause = format!(
         "the limit of {} open files leaves none to watch this kind; raise it (ulimit -Hn), or watch fewer namespaces or kinds",
         *LIMIT
     );
-    Failure::new(Fault::Connection, cause)
+    RequestError::new(Fault::Connection, cause)
 }
 
 #[cfg(unix)]

@@ -9,8 +9,8 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::failure::Failure;
-use super::target::{Reader, Target, group_path, split_resource};
+use super::request_error::RequestError;
+use super::target::{Reader, WatchTarget, group_path, split_resource};
 use super::transport::{Get, ResponseBody, Transport, Verb};
 use crate::config::Config;
 use crate::kinds::Decoder;
@@ -21,30 +21,30 @@ const TIMEOUT: Duration = Duration::from_secs(15);
 const LARGEST_DOCUMENT: usize = 8 << 20;
 
 #[derive(Deserialize)]
-struct Groups {
-    groups: Vec<Group>,
+struct ApiGroupList {
+    groups: Vec<ApiGroup>,
 }
 
 #[derive(Deserialize)]
-struct Group {
+struct ApiGroup {
     name: String,
     /// The preferred one first.
-    versions: Vec<Version>,
+    versions: Vec<GroupVersion>,
 }
 
 #[derive(Deserialize)]
-struct Version {
+struct GroupVersion {
     version: String,
 }
 
 #[derive(Deserialize)]
-struct Entries {
-    resources: Vec<Entry>,
+struct ApiResourceList {
+    resources: Vec<ApiResource>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct ApiResource {
     name: String,
     kind: String,
     namespaced: bool,
@@ -55,10 +55,10 @@ struct Entry {
 
 pub struct Discovery {
     /// By group and plural.
-    wanted: BTreeMap<(String, String), Wanted>,
+    wanted: BTreeMap<(String, String), WantedResource>,
 }
 
-struct Wanted {
+struct WantedResource {
     is_configured: bool,
     found: Option<Resource>,
     has_warned: bool,
@@ -79,7 +79,7 @@ impl Discovery {
         let wanted = profiled.chain(configured).map(|((plural, group), is_configured)| {
             (
                 (group.to_owned(), plural.to_owned()),
-                Wanted { is_configured, found: None, has_warned: false, failure: None },
+                WantedResource { is_configured, found: None, has_warned: false, failure: None },
             )
         });
         Self { wanted: wanted.collect() }
@@ -90,7 +90,7 @@ impl Discovery {
         if self.wanted.is_empty() {
             return true;
         }
-        let groups = fetch::<Groups>(&*reader.transport, "/apis").await;
+        let groups = fetch::<ApiGroupList>(&*reader.transport, "/apis").await;
         let lookups = self.wanted.iter_mut().map(async |((group, plural), wanted)| {
             let found = match &groups {
                 Ok(groups) => look_up(reader, groups, group, plural).await,
@@ -115,8 +115,8 @@ impl Discovery {
     }
 }
 
-impl Wanted {
-    fn record(&mut self, resource: &str, found: Result<Option<Resource>, Failure>) {
+impl WantedResource {
+    fn record(&mut self, resource: &str, found: Result<Option<Resource>, RequestError>) {
         let is_answered = found.is_ok();
         let cause = match found {
             Ok(found) => {
@@ -140,21 +140,26 @@ impl Wanted {
         let Some(cause) = &self.failure else { return vec![Update::Unserved(kind)] };
         let (version, plural) = (Text::EMPTY, plural.into());
         let resource = Resource { kind, version, plural, short_names: [].into(), namespaced: true, scale: None };
-        let targets = Target::all_of(&resource, config);
+        let targets = WatchTarget::all_of(&resource, config);
         let states = targets.iter().map(|target| target.coverage(Coverage::Stale, cause.clone()));
         std::iter::once(Update::Served(resource)).chain(states).collect()
     }
 }
 
-async fn look_up(reader: &Reader, groups: &Groups, group: &str, plural: &str) -> Result<Option<Resource>, Failure> {
+async fn look_up(
+    reader: &Reader,
+    groups: &ApiGroupList,
+    group: &str,
+    plural: &str,
+) -> Result<Option<Resource>, RequestError> {
     let served = groups.groups.iter().filter(|served| served.name == group).flat_map(|served| &served.versions);
     let mut versions: Vec<&str> = served.map(|served| served.version.as_str()).collect();
     if group.is_empty() {
         versions.push("v1");
     }
     for version in versions {
-        let Entries { resources } = fetch(&*reader.transport, &group_path(group, version)).await?;
-        let can_watch = |entry: &Entry| entry.verbs.iter().flatten().any(|verb| verb == "watch");
+        let ApiResourceList { resources } = fetch(&*reader.transport, &group_path(group, version)).await?;
+        let can_watch = |entry: &ApiResource| entry.verbs.iter().flatten().any(|verb| verb == "watch");
         if let Some(entry) = resources.into_iter().find(|entry| entry.name == plural && can_watch(entry)) {
             return Ok(Some(Resource {
                 kind: Kind::new(group, &entry.kind),
@@ -169,8 +174,8 @@ async fn look_up(reader: &Reader, groups: &Groups, group: &str, plural: &str) ->
     Ok(None)
 }
 
-pub async fn fetch<T: DeserializeOwned>(transport: &dyn Transport, path: &str) -> Result<T, Failure> {
+pub async fn fetch<T: DeserializeOwned>(transport: &dyn Transport, path: &str) -> Result<T, RequestError> {
     let get = Get { verb: Verb::Get, path, accept: "application/json", timeout: TIMEOUT };
     let body = ResponseBody::open(transport, get).await?.whole(LARGEST_DOCUMENT).await?;
-    serde_json::from_slice(&body).map_err(|_| Failure::malformed("something that is not the Kubernetes API"))
+    serde_json::from_slice(&body).map_err(|_| RequestError::malformed("something that is not the Kubernetes API"))
 }

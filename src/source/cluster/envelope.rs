@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::failure::Failure;
+use super::request_error::RequestError;
 use crate::kinds::Payload;
 
 pub const MAGIC: &[u8] = b"k8s\0";
@@ -45,7 +45,7 @@ pub struct Revision {
 
 #[derive(Message, Deserialize)]
 #[serde(default)]
-pub struct Status {
+pub struct ErrorStatus {
     #[prost(string, tag = 3)]
     pub message: String,
     #[prost(message, optional, tag = 5)]
@@ -61,13 +61,13 @@ struct Details {
     retry_after_seconds: u32,
 }
 
-impl Status {
+impl ErrorStatus {
     pub fn retry_after(&self) -> Duration {
         Duration::from_secs(self.details.as_ref().map_or(0, |details| details.retry_after_seconds.into()))
     }
 
-    pub fn failure(&self) -> Failure {
-        Failure::refusal(self.code.try_into().unwrap_or_default(), &self.message, self.retry_after())
+    pub fn failure(&self) -> RequestError {
+        RequestError::refusal(self.code.try_into().unwrap_or_default(), &self.message, self.retry_after())
     }
 }
 
@@ -126,7 +126,7 @@ pub struct FieldHead {
 
 impl FieldHead {
     /// `None` if `bytes` end too soon to tell.
-    pub fn read(bytes: &[u8]) -> Result<Option<Self>, Failure> {
+    pub fn read(bytes: &[u8]) -> Result<Option<Self>, RequestError> {
         const TWO_VARINTS: usize = 20;
         const LENGTH_DELIMITED: usize = 2;
         let mut rest = bytes;
@@ -136,7 +136,7 @@ impl FieldHead {
                 Ok(Some(Self { number: key as u64 >> 3, head_length: bytes.len() - rest.len(), body_length }))
             }
             Err(_) if bytes.len() < TWO_VARINTS => Ok(None),
-            _ => Err(Failure::malformed("broken protobuf")),
+            _ => Err(RequestError::malformed("broken protobuf")),
         }
     }
 

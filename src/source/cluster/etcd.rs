@@ -3,11 +3,11 @@
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use super::failure::Failure;
+use super::request_error::RequestError;
 
 #[derive(Default)]
 pub struct EtcdStatus {
-    outage: watch::Sender<Option<Failure>>,
+    outage: watch::Sender<Option<RequestError>>,
     /// A request for the probe to make, in a kind that the role could read a moment ago.
     probe_path: Mutex<Option<String>>,
 }
@@ -21,7 +21,7 @@ impl EtcdStatus {
         self.probe_path.lock().clone()
     }
 
-    pub fn set_outage(&self, outage: Option<Failure>) {
+    pub fn set_outage(&self, outage: Option<RequestError>) {
         self.outage.send_if_modified(|known| {
             let is_news = known.is_some() != outage.is_some();
             *known = outage;
@@ -30,7 +30,7 @@ impl EtcdStatus {
     }
 
     /// Resolves at once during an outage.
-    pub async fn lost(&self) -> Failure {
+    pub async fn lost(&self) -> RequestError {
         let mut outage = self.outage.subscribe();
         loop {
             if let Some(failure) = outage.borrow_and_update().clone() {

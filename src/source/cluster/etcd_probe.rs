@@ -9,23 +9,25 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::failure::Failure;
 use super::health::GRACE;
-use super::target::{Reader, Target};
+use super::request_error::RequestError;
+use super::target::{Reader, WatchTarget};
 use super::transport::{Get, ResponseBody, Verb};
+use crate::kinds::Need;
 use crate::model::Fault;
 
 const INTERVAL: Duration = Duration::from_secs(20);
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_ANSWER: usize = 8 << 20;
 
-/// A list of one name in one namespace, which costs the server one key. `None` for a kind that may be stored elsewhere.
-pub fn path_in(target: &Target) -> Option<String> {
-    let Target { resource, scope, .. } = target;
-    (resource.namespaced && resource.kind.builtin().is_some() && resource.plural != "events").then(|| {
+/// A list of one name in one namespace, which costs the server one key. `None` for a kind that may have an etcd of
+/// its own, as Events often do.
+pub fn path_in(target: &WatchTarget) -> Option<String> {
+    let WatchTarget { resource, scope, .. } = target;
+    (resource.namespaced && resource.kind.need() == Some(Need::Required)).then(|| {
         let scope = if scope.is_empty() { "default".into() } else { scope.clone() };
         let timeout = format!("{}s", TIMEOUT.as_secs());
-        Target { scope, ..target.clone() }
+        WatchTarget { scope, ..target.clone() }
             .path(&[("fieldSelector", "metadata.name=kubegap-probe"), ("timeout", &timeout)])
     })
 }
@@ -40,13 +42,16 @@ pub async fn run(reader: &Reader) -> Infallible {
         failing_since = failure.as_ref().and(failing_since.or(Some(began)));
         pause = failure.as_ref().map_or(INTERVAL, |failure| failure.retry_after.clamp(INTERVAL, GRACE));
         let lasting = failure.filter(|_| failing_since.is_some_and(|since: Instant| since.elapsed() >= GRACE));
-        reader.etcd.set_outage(lasting.map(|Failure { fault, cause, .. }| {
-            Failure::new(fault, format!("for a minute the API server has answered no read that needs etcd: {cause}"))
+        reader.etcd.set_outage(lasting.map(|RequestError { fault, cause, .. }| {
+            RequestError::new(
+                fault,
+                format!("for a minute the API server has answered no read that needs etcd: {cause}"),
+            )
         }));
     }
 }
 
-async fn probe(reader: &Reader, path: &str) -> Result<(), Failure> {
+async fn probe(reader: &Reader, path: &str) -> Result<(), RequestError> {
     let get = Get { verb: Verb::Get, path, accept: "application/json", timeout: TIMEOUT };
     // The status is the answer. The body is read only so that the connection can be used again.
     ResponseBody::open(&*reader.transport, get).await?.whole(LARGEST_ANSWER).await.ok();
@@ -55,6 +60,6 @@ async fn probe(reader: &Reader, path: &str) -> Result<(), Failure> {
 
 /// Requests that hang on etcd fill the server's queues, so it may throttle the rest. Any other failure, such as a
 /// refusal or no connection, says nothing of etcd, and is left for the watches to meet and to report.
-fn may_be_etcd(failure: &Failure) -> bool {
+fn may_be_etcd(failure: &RequestError) -> bool {
     matches!(failure.fault, Fault::Timeout | Fault::Server | Fault::Expired | Fault::Throttled)
 }

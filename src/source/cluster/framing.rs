@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::envelope::{FieldHead, ListMeta, MAGIC, RAW, WireFormat};
-use super::failure::Failure;
+use super::request_error::RequestError;
 use crate::source::json_splitter::{JsonSplitter, Stop};
 
 /// etcd stores at most 1.5 MiB by default, so anything near this is no object.
@@ -21,7 +21,11 @@ struct PartialFrame(Vec<u8>);
 
 impl PartialFrame {
     /// Offers `step` the unused bytes until it takes none. It returns how many it took.
-    fn feed(&mut self, chunk: &[u8], mut step: impl FnMut(&[u8]) -> Result<usize, Failure>) -> Result<(), Failure> {
+    fn feed(
+        &mut self,
+        chunk: &[u8],
+        mut step: impl FnMut(&[u8]) -> Result<usize, RequestError>,
+    ) -> Result<(), RequestError> {
         let mut take_all = |bytes: &[u8]| {
             let mut used = 0;
             while used < bytes.len() {
@@ -30,7 +34,7 @@ impl PartialFrame {
                     taken => used += taken,
                 }
             }
-            Ok::<_, Failure>(used)
+            Ok::<_, RequestError>(used)
         };
         if self.0.is_empty() {
             self.0.extend_from_slice(&chunk[take_all(chunk)?..]);
@@ -45,13 +49,13 @@ impl PartialFrame {
         within_limit(self.0.len())
     }
 
-    fn finish(&self) -> Result<(), Failure> {
-        if self.0.is_empty() { Ok(()) } else { Err(Failure::cut_short()) }
+    fn finish(&self) -> Result<(), RequestError> {
+        if self.0.is_empty() { Ok(()) } else { Err(RequestError::cut_short()) }
     }
 }
 
-fn within_limit(length: usize) -> Result<(), Failure> {
-    if length <= LARGEST_FRAME { Ok(()) } else { Err(Failure::malformed("an object of more than 32 MiB")) }
+fn within_limit(length: usize) -> Result<(), RequestError> {
+    if length <= LARGEST_FRAME { Ok(()) } else { Err(RequestError::malformed("an object of more than 32 MiB")) }
 }
 
 /// The events of a watch: lines of JSON, or protobuf with the length in front.
@@ -65,7 +69,11 @@ impl WatchEvents {
         Self { format, partial: PartialFrame::default() }
     }
 
-    pub fn feed(&mut self, chunk: &[u8], mut event: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<(), Failure> {
+    pub fn feed(
+        &mut self,
+        chunk: &[u8],
+        mut event: impl FnMut(&[u8]) -> Result<(), RequestError>,
+    ) -> Result<(), RequestError> {
         self.partial.feed(chunk, |bytes| match self.format {
             WireFormat::Json => match memchr::memchr(b'\n', bytes) {
                 Some(end) if bytes[..end].trim_ascii().is_empty() => Ok(end + 1),
@@ -81,7 +89,7 @@ impl WatchEvents {
         })
     }
 
-    pub fn finish(&self) -> Result<(), Failure> {
+    pub fn finish(&self) -> Result<(), RequestError> {
         self.partial.finish()
     }
 }
@@ -106,7 +114,7 @@ impl ListItems {
         Self { partial: PartialFrame::default(), list }
     }
 
-    pub fn feed(&mut self, chunk: &[u8], mut item: impl FnMut(&[u8])) -> Result<(), Failure> {
+    pub fn feed(&mut self, chunk: &[u8], mut item: impl FnMut(&[u8])) -> Result<(), RequestError> {
         self.partial.feed(chunk, |bytes| match &mut self.list {
             PartialList::Json(list) => list.step(bytes, &mut item),
             PartialList::Protobuf(list) => list.step(bytes, &mut item),
@@ -114,13 +122,13 @@ impl ListItems {
     }
 
     /// Fails unless the body was a whole list, since whatever a list leaves out is taken for deleted.
-    pub fn finish(self) -> Result<ListMeta, Failure> {
+    pub fn finish(self) -> Result<ListMeta, RequestError> {
         self.partial.finish()?;
         let meta = match self.list {
             PartialList::Json(list) if !matches!(list.position, JsonPosition::Before | JsonPosition::After) => {
-                return Err(Failure::cut_short());
+                return Err(RequestError::cut_short());
             }
-            PartialList::Protobuf(list) if list.remaining > 0 => return Err(Failure::cut_short()),
+            PartialList::Protobuf(list) if list.remaining > 0 => return Err(RequestError::cut_short()),
             PartialList::Json(list) => {
                 serde_json::from_slice::<ListOutline>(&list.outline.text).ok().map(|list| list.metadata)
             }
@@ -130,8 +138,8 @@ impl ListItems {
     }
 }
 
-fn not_a_list() -> Failure {
-    Failure::malformed("something that is not a Kubernetes list")
+fn not_a_list() -> RequestError {
+    RequestError::malformed("something that is not a Kubernetes list")
 }
 
 /// The magic bytes, then a message whose field 2 is the list, whose field 1 is its metadata and field 2 its items.
@@ -144,7 +152,7 @@ struct ProtobufList {
 }
 
 impl ProtobufList {
-    fn step(&mut self, bytes: &[u8], item: &mut impl FnMut(&[u8])) -> Result<usize, Failure> {
+    fn step(&mut self, bytes: &[u8], item: &mut impl FnMut(&[u8])) -> Result<usize, RequestError> {
         if !self.began {
             let Some(start) = bytes.get(..MAGIC.len()) else { return Ok(0) };
             self.began = true;
@@ -197,7 +205,7 @@ struct ListOutline {
 }
 
 impl JsonList {
-    fn step(&mut self, bytes: &[u8], item: &mut impl FnMut(&[u8])) -> Result<usize, Failure> {
+    fn step(&mut self, bytes: &[u8], item: &mut impl FnMut(&[u8])) -> Result<usize, RequestError> {
         use JsonPosition::{After, Before, BetweenItems, InItem, InOutline};
         let (taken, position) = match (&self.position, bytes[0]) {
             (InOutline, _) | (Before, b'{') => match self.outline.take(bytes) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
 
-use super::failure::Failure;
+use super::request_error::RequestError;
 use super::target::Feed;
 use crate::model::{Coverage, Fault, Text};
 
@@ -51,7 +51,7 @@ impl Health {
         }
     }
 
-    pub fn fail(&mut self, feed: Feed<'_>, failure: &Failure) {
+    pub fn fail(&mut self, feed: Feed<'_>, failure: &RequestError) {
         let coverage = match failure.fault {
             _ if self.coverage == Coverage::NotGranted => return,
             fault if !self.has_been_live => feed.target.coverage_if_never_read(fault),
@@ -77,7 +77,7 @@ impl Health {
     }
 
     /// For a failure that has already lasted through the grace.
-    pub fn expire(&mut self, feed: Feed<'_>, failure: &Failure) {
+    pub fn expire(&mut self, feed: Feed<'_>, failure: &RequestError) {
         if matches!(self.coverage, Coverage::Live | Coverage::Syncing) {
             feed.count(failure.fault);
             self.lapse = None;

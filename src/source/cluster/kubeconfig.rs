@@ -11,7 +11,7 @@ use itertools::Itertools;
 use kube::Config;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 
-use super::failure::root_cause;
+use super::request_error::root_cause;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 

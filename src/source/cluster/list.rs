@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::envelope::ListMeta;
-use super::failure::Failure;
 use super::framing::ListItems;
+use super::request_error::RequestError;
 use super::target::Feed;
 use super::transport::{Get, ResponseBody, Verb};
 use crate::kinds::Object;
@@ -24,7 +24,7 @@ pub enum Freshness {
 }
 
 /// Replaces the target's rows. Returns the resourceVersion to watch from.
-pub async fn list(feed: Feed<'_>, freshness: Freshness) -> Result<String, Failure> {
+pub async fn list(feed: Feed<'_>, freshness: Freshness) -> Result<String, RequestError> {
     let _slot = feed.reader.pace.list_slots(&feed.target.resource).acquire().await;
     let (kind, scope) = (&feed.target.resource.kind, &feed.target.scope);
     let begin = || feed.send(Update::ListBegan { kind: kind.clone(), scope: scope.clone() });
@@ -47,7 +47,7 @@ pub async fn list(feed: Feed<'_>, freshness: Freshness) -> Result<String, Failur
 }
 
 /// Reads the latest objects, or only the one of that name, and leaves the rows as they are.
-pub async fn for_each(feed: Feed<'_>, name: Option<&str>, mut each: impl FnMut(Object)) -> Result<(), Failure> {
+pub async fn for_each(feed: Feed<'_>, name: Option<&str>, mut each: impl FnMut(Object)) -> Result<(), RequestError> {
     let _slot = feed.reader.pace.list_slots(&feed.target.resource).acquire().await;
     match name {
         // A list, because the role need not allow `get`. The escapes are those of apimachinery's pkg/fields/selector.go.
@@ -60,19 +60,23 @@ pub async fn for_each(feed: Feed<'_>, name: Option<&str>, mut each: impl FnMut(O
     }
 }
 
-async fn pages(feed: Feed<'_>, first: (&str, &str), each: &mut impl FnMut(Object)) -> Result<String, Failure> {
+async fn pages(feed: Feed<'_>, first: (&str, &str), each: &mut impl FnMut(Object)) -> Result<String, RequestError> {
     let mut meta = page(feed, &[("limit", PAGE_SIZE), first], each).await?;
     while !meta.r#continue.is_empty() {
         let next = page(feed, &[("limit", PAGE_SIZE), ("continue", &meta.r#continue)], each).await?;
         if next.r#continue == meta.r#continue {
-            return Err(Failure::malformed("the same page again"));
+            return Err(RequestError::malformed("the same page again"));
         }
         meta = next;
     }
     Ok(meta.resource_version)
 }
 
-async fn page(feed: Feed<'_>, parameters: &[(&str, &str)], each: &mut impl FnMut(Object)) -> Result<ListMeta, Failure> {
+async fn page(
+    feed: Feed<'_>,
+    parameters: &[(&str, &str)],
+    each: &mut impl FnMut(Object),
+) -> Result<ListMeta, RequestError> {
     let path = feed.target.path(parameters);
     let get = Get { verb: Verb::List, path: &path, accept: feed.accept_for_list(), timeout: TIMEOUT };
     let mut body = ResponseBody::open(&*feed.reader.transport, get).await?;

@@ -11,15 +11,15 @@ use super::backoff::with_retries;
 use super::catalog::Catalog;
 use super::confirm;
 use super::discovery::{Discovery, fetch};
-use super::failure::Failure;
 use super::list::{Freshness, list};
-use super::target::{Feed, Reader, Target};
+use super::request_error::RequestError;
+use super::target::{Feed, Reader, WatchTarget};
 use crate::kinds::Builtin;
 use crate::model::{Coverage, Fault, Resource, Text, Time};
 use crate::update::{Dangling, Sink, Update};
 
 /// Fails only if the server cannot be reached, or does not accept the credentials.
-pub async fn read(reader: &Reader, sink: &dyn Sink, dangling: impl Fn() -> Vec<Dangling>) -> Result<(), Failure> {
+pub async fn read(reader: &Reader, sink: &dyn Sink, dangling: impl Fn() -> Vec<Dangling>) -> Result<(), RequestError> {
     let once = OneShot { reader, sink, catalog: Mutex::default(), listed: Mutex::default(), progress: spinner() };
     if let Err(failure) = fetch::<IgnoredAny>(&*reader.transport, "/version").await
         && matches!(failure.fault, Fault::Connection | Fault::Timeout | Fault::Unauthorized | Fault::Decode)
@@ -44,7 +44,7 @@ struct OneShot<'a> {
     reader: &'a Reader,
     sink: &'a dyn Sink,
     catalog: Mutex<Catalog>,
-    listed: Mutex<Vec<Target>>,
+    listed: Mutex<Vec<WatchTarget>>,
     progress: ProgressBar,
 }
 
@@ -62,7 +62,7 @@ impl OneShot<'_> {
 
     async fn read(&self, resource: &Resource) {
         self.sink.apply(Update::Served(resource.clone()), Time::now());
-        let targets = Target::all_of(resource, self.reader.decoder.config());
+        let targets = WatchTarget::all_of(resource, self.reader.decoder.config());
         join_all(targets.iter().map(async |target| {
             let feed = Feed { reader: self.reader, target, sink: self };
             feed.send(match with_retries(|| list(feed, Freshness::Latest)).await {

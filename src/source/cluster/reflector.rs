@@ -11,9 +11,9 @@ use tokio::time::{Instant, sleep, timeout};
 use super::backoff::Backoff;
 use super::descriptors::{self, WatchPermit};
 use super::etcd_probe;
-use super::failure::Failure;
 use super::health::Health;
 use super::list::{Freshness, list};
+use super::request_error::RequestError;
 use super::target::Feed;
 use super::watch::OpenWatch;
 use crate::model::{Coverage, Fault};
@@ -26,7 +26,7 @@ const STABLE_AFTER: Duration = Duration::from_secs(20);
 const RESUME_WITHIN: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Step {
+enum NextRequest {
     List(Freshness),
     Watch,
     /// The server has been out of reach, and may have come back from a backup. It would accept a watch from a revision
@@ -35,7 +35,7 @@ enum Step {
 }
 
 pub struct Reflector {
-    step: Step,
+    step: NextRequest,
     revision: String,
     /// No watch has worked since the last list. Lists alone do not keep a kind live, since they miss what lies between.
     is_unwatched: bool,
@@ -51,7 +51,7 @@ pub struct Reflector {
 impl Reflector {
     pub fn new() -> Self {
         Self {
-            step: Step::List(Freshness::Cached),
+            step: NextRequest::List(Freshness::Cached),
             revision: String::new(),
             is_unwatched: false,
             broke: None,
@@ -63,7 +63,7 @@ impl Reflector {
 
     /// For a kind that is now served in another way. Its rows stay, within the usual grace, until they are relisted.
     pub fn start_over(&mut self) {
-        self.step = Step::List(Freshness::Latest);
+        self.step = NextRequest::List(Freshness::Latest);
         self.health.lose_watch();
         self.backoff.reset();
     }
@@ -78,7 +78,7 @@ impl Reflector {
             self.health.expire(feed, &outage);
             feed.reader.etcd.recovered().await;
             // It may have come back from a backup.
-            (self.step, self.is_unwatched) = (Step::List(Freshness::Latest), false);
+            (self.step, self.is_unwatched) = (NextRequest::List(Freshness::Latest), false);
         }
     }
 
@@ -86,8 +86,8 @@ impl Reflector {
         loop {
             self.permit = self.permit.take().or_else(descriptors::watch_permit);
             let outcome = match self.step {
-                Step::List(freshness) => self.list(feed, freshness).await,
-                Step::Watch | Step::WatchThenList => self.watch(feed).await,
+                NextRequest::List(freshness) => self.list(feed, freshness).await,
+                NextRequest::Watch | NextRequest::WatchThenList => self.watch(feed).await,
             };
             self.health.lose_watch();
             if let Err(failure) = outcome {
@@ -101,15 +101,15 @@ impl Reflector {
         }
     }
 
-    async fn list(&mut self, feed: Feed<'_>, freshness: Freshness) -> Result<(), Failure> {
+    async fn list(&mut self, feed: Feed<'_>, freshness: Freshness) -> Result<(), RequestError> {
         let listed = self.health.during(feed, list(feed, freshness)).await;
         self.revision = listed.inspect_err(|failure| {
             // The cache answers in one response, which may be more than the server or a proxy delivers in time.
             if matches!(failure.fault, Fault::Timeout | Fault::Server | Fault::Connection) {
-                self.step = Step::List(Freshness::Latest);
+                self.step = NextRequest::List(Freshness::Latest);
             }
         })?;
-        (self.step, self.broke) = (Step::Watch, None);
+        (self.step, self.broke) = (NextRequest::Watch, None);
         self.permit = self.permit.take().or_else(descriptors::watch_permit);
         if !std::mem::replace(&mut self.is_unwatched, true) && self.permit.is_some() {
             self.health.recover(feed);
@@ -117,15 +117,15 @@ impl Reflector {
         Ok(())
     }
 
-    async fn watch(&mut self, feed: Feed<'_>) -> Result<(), Failure> {
+    async fn watch(&mut self, feed: Feed<'_>) -> Result<(), RequestError> {
         if self.permit.is_none() {
             return Err(descriptors::exhausted());
         }
         let opened = self.health.during(feed, OpenWatch::open(feed, &self.revision)).await;
         let watch = opened.inspect_err(|failure| match failure.fault {
-            Fault::Expired => self.step = Step::List(Freshness::Latest),
+            Fault::Expired => self.step = NextRequest::List(Freshness::Latest),
             Fault::Throttled => {}
-            _ => self.step = Step::WatchThenList,
+            _ => self.step = NextRequest::WatchThenList,
         })?;
         if let Some(path) = etcd_probe::path_in(feed.target) {
             feed.reader.etcd.offer_probe_path(path);
@@ -133,7 +133,7 @@ impl Reflector {
         let began = Instant::now();
         // The opening counts too: a server that is starting takes a connection at once, and answers when it is up.
         if self.broke.take().is_some_and(|broke| began - broke > RESUME_WITHIN) {
-            self.step = Step::WatchThenList;
+            self.step = NextRequest::WatchThenList;
         }
         let earliest_end = watch.earliest_end();
         let outcome = self.follow(feed, watch).await;
@@ -143,18 +143,18 @@ impl Reflector {
         }
         outcome.inspect_err(|failure| match failure.fault {
             Fault::Connection | Fault::Throttled => {}
-            Fault::Timeout => self.step = Step::WatchThenList,
-            _ => self.step = Step::List(Freshness::Latest),
+            Fault::Timeout => self.step = NextRequest::WatchThenList,
+            _ => self.step = NextRequest::List(Freshness::Latest),
         })
     }
 
-    async fn follow(&mut self, feed: Feed<'_>, mut watch: OpenWatch<'_>) -> Result<(), Failure> {
+    async fn follow(&mut self, feed: Feed<'_>, mut watch: OpenWatch<'_>) -> Result<(), RequestError> {
         if let Ok(ended) = self.health.during(feed, timeout(SETTLED_AFTER, watch.run(&mut self.revision))).await {
-            return ended.and(Err(Failure::new(Fault::Connection, "the watch closed at once")));
+            return ended.and(Err(RequestError::new(Fault::Connection, "the watch closed at once")));
         }
         self.is_unwatched = false;
-        if self.step == Step::WatchThenList {
-            self.step = Step::List(Freshness::Latest);
+        if self.step == NextRequest::WatchThenList {
+            self.step = NextRequest::List(Freshness::Latest);
             return Ok(());
         }
         self.health.recover(feed);

@@ -13,7 +13,7 @@ use super::catalog::Catalog;
 use super::discovery::Discovery;
 use super::etcd_probe;
 use super::reflector::Reflector;
-use super::target::{Feed, Reader, Target};
+use super::target::{Feed, Reader, WatchTarget};
 use crate::kinds::Builtin;
 use crate::model::{Coverage, Kind, Resource, Text, Time};
 use crate::update::{Sink, Update};
@@ -99,7 +99,7 @@ impl Supervisor {
 
     fn announce(&self, resource: &Resource) {
         self.send(Update::Served(resource.clone()));
-        for target in Target::all_of(resource, self.reader.decoder.config()) {
+        for target in WatchTarget::all_of(resource, self.reader.decoder.config()) {
             self.send(target.coverage(Coverage::Syncing, Text::EMPTY));
         }
     }
@@ -107,7 +107,7 @@ impl Supervisor {
     fn start(&self, resource: &Resource) -> Control {
         let control = Control::new(resource.clone());
         let sink = if resource.kind.is(Builtin::Crd) { Arc::new(self.clone()) } else { self.sink.clone() };
-        for target in Target::all_of(resource, self.reader.decoder.config()) {
+        for target in WatchTarget::all_of(resource, self.reader.decoder.config()) {
             tokio::spawn(supervise(self.reader.clone(), target, sink.clone(), control.subscribe()));
         }
         control
@@ -129,7 +129,7 @@ impl Sink for Supervisor {
     }
 }
 
-async fn supervise(reader: Arc<Reader>, target: Target, sink: Arc<dyn Sink>, served: watch::Receiver<Resource>) {
+async fn supervise(reader: Arc<Reader>, target: WatchTarget, sink: Arc<dyn Sink>, served: watch::Receiver<Resource>) {
     let run = tokio::spawn(reflect(reader, target.clone(), sink.clone(), served));
     // A panic is a bug, but it must not leave rows that look live and that nothing updates.
     if run.await.is_err_and(|error| error.is_panic()) {
@@ -137,7 +137,12 @@ async fn supervise(reader: Arc<Reader>, target: Target, sink: Arc<dyn Sink>, ser
     }
 }
 
-async fn reflect(reader: Arc<Reader>, mut target: Target, sink: Arc<dyn Sink>, mut served: watch::Receiver<Resource>) {
+async fn reflect(
+    reader: Arc<Reader>,
+    mut target: WatchTarget,
+    sink: Arc<dyn Sink>,
+    mut served: watch::Receiver<Resource>,
+) {
     let mut reflector = Reflector::new();
     loop {
         tokio::select! {

@@ -28,7 +28,7 @@ impl Reader {
 }
 
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct WatchTarget {
     pub resource: Resource,
     /// A namespace, or empty for the whole cluster.
     pub scope: Text,
@@ -36,7 +36,7 @@ pub struct Target {
     pub required: bool,
 }
 
-impl Target {
+impl WatchTarget {
     pub fn all_of(resource: &Resource, config: &Config) -> Vec<Self> {
         if resource.kind.is_custom() && !config.covers_group(resource.kind.group()) {
             return Vec::new();
@@ -80,7 +80,7 @@ impl Target {
     }
 }
 
-impl fmt::Display for Target {
+impl fmt::Display for WatchTarget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.scope.as_str() {
             "" => write!(f, "{}", self.resource.kind),
@@ -102,7 +102,7 @@ pub fn group_path(group: &str, version: &str) -> String {
 #[derive(Clone, Copy)]
 pub struct Feed<'a> {
     pub reader: &'a Reader,
-    pub target: &'a Target,
+    pub target: &'a WatchTarget,
     pub sink: &'a dyn Sink,
 }
 

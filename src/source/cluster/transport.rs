@@ -11,12 +11,12 @@ use http_body_util::BodyExt;
 use http_body_util::combinators::UnsyncBoxBody;
 use tokio::time::{Instant, timeout_at};
 
-use super::envelope::{Status, WireFormat};
-use super::failure::Failure;
+use super::envelope::{ErrorStatus, WireFormat};
+use super::request_error::RequestError;
 
 const LARGEST_STATUS: usize = 64 << 10;
 
-pub type Response = http::Response<UnsyncBoxBody<Bytes, Failure>>;
+pub type ApiResponse = http::Response<UnsyncBoxBody<Bytes, RequestError>>;
 
 /// The only sort of request that kubegap can make.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub enum Verb {
 }
 
 pub trait Transport: Send + Sync {
-    fn send<'a>(&'a self, get: Get<'a>) -> BoxFuture<'a, Result<Response, Failure>>;
+    fn send<'a>(&'a self, get: Get<'a>) -> BoxFuture<'a, Result<ApiResponse, RequestError>>;
 
     /// The user's limit on a whole request. It replaces the usual timeout of everything but a watch.
     fn request_timeout(&self) -> Option<Duration> {
@@ -47,7 +47,7 @@ pub trait Transport: Send + Sync {
 /// The body of a successful response, which is still to come.
 pub struct ResponseBody {
     pub format: WireFormat,
-    body: UnsyncBoxBody<Bytes, Failure>,
+    body: UnsyncBoxBody<Bytes, RequestError>,
     gzip: Option<Gunzip>,
     timeout: Duration,
     /// Set by `--request-timeout`.
@@ -55,7 +55,7 @@ pub struct ResponseBody {
 }
 
 impl ResponseBody {
-    pub async fn open(transport: &dyn Transport, get: Get<'_>) -> Result<Self, Failure> {
+    pub async fn open(transport: &dyn Transport, get: Get<'_>) -> Result<Self, RequestError> {
         let limit = transport.request_timeout().filter(|_| get.verb != Verb::Watch);
         let deadline = limit.map(|limit| Instant::now() + limit);
         let response = within(deadline, Instant::now() + get.timeout, transport.send(get)).await??;
@@ -68,17 +68,17 @@ impl ResponseBody {
             return Ok(body);
         }
         let body = body.whole(LARGEST_STATUS).await.unwrap_or_default();
-        let status = format.unwrap(&body).and_then(|bare| format.parse::<Status>(bare)).unwrap_or_default();
+        let status = format.unwrap(&body).and_then(|bare| format.parse::<ErrorStatus>(bare)).unwrap_or_default();
         let retry_after = header(RETRY_AFTER).parse().map_or_else(|_| status.retry_after(), Duration::from_secs);
-        Err(Failure::refusal(head.status.as_u16(), &status.message, retry_after))
+        Err(RequestError::refusal(head.status.as_u16(), &status.message, retry_after))
     }
 
     /// The next part of the body, or `None` at its proper end. Safe to cancel.
-    pub async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
+    pub async fn chunk(&mut self) -> Result<Option<Bytes>, RequestError> {
         self.chunk_by(Instant::now() + self.timeout).await
     }
 
-    pub async fn chunk_by(&mut self, silent_at: Instant) -> Result<Option<Bytes>, Failure> {
+    pub async fn chunk_by(&mut self, silent_at: Instant) -> Result<Option<Bytes>, RequestError> {
         if let Some(gzip) = self.gzip.as_mut().filter(|gzip| !gzip.input.is_empty()) {
             return gzip.inflate().map(Some);
         }
@@ -94,20 +94,24 @@ impl ResponseBody {
         }
     }
 
-    pub async fn whole(mut self, limit: usize) -> Result<Vec<u8>, Failure> {
+    pub async fn whole(mut self, limit: usize) -> Result<Vec<u8>, RequestError> {
         let (mut body, silent_at) = (Vec::new(), Instant::now() + self.timeout);
         while let Some(chunk) = self.chunk_by(silent_at).await? {
             body.extend_from_slice(&chunk);
             if body.len() > limit {
-                return Err(Failure::malformed("an answer that is too long"));
+                return Err(RequestError::malformed("an answer that is too long"));
             }
         }
         Ok(body)
     }
 }
 
-async fn within<T>(deadline: Option<Instant>, silent_at: Instant, work: impl Future<Output = T>) -> Result<T, Failure> {
-    let late = |_| if deadline.is_some() { Failure::past_request_timeout() } else { Failure::silence() };
+async fn within<T>(
+    deadline: Option<Instant>,
+    silent_at: Instant,
+    work: impl Future<Output = T>,
+) -> Result<T, RequestError> {
+    let late = |_| if deadline.is_some() { RequestError::past_request_timeout() } else { RequestError::silence() };
     timeout_at(deadline.unwrap_or(silent_at), work).await.map_err(late)
 }
 
@@ -122,14 +126,14 @@ impl Gunzip {
         Self { input: Bytes::new(), decoder: Box::new(MultiGzDecoder::new(Vec::new())) }
     }
 
-    fn inflate(&mut self) -> Result<Bytes, Failure> {
+    fn inflate(&mut self) -> Result<Bytes, RequestError> {
         let taken = self.decoder.write(&self.input).ok().filter(|&taken| taken > 0);
-        self.input.advance(taken.ok_or_else(|| Failure::malformed("broken gzip"))?);
+        self.input.advance(taken.ok_or_else(|| RequestError::malformed("broken gzip"))?);
         Ok(std::mem::take(self.decoder.get_mut()).into())
     }
 
-    fn finish(self) -> Result<Bytes, Failure> {
-        self.decoder.finish().map(Bytes::from).map_err(|_| Failure::cut_short())
+    fn finish(self) -> Result<Bytes, RequestError> {
+        self.decoder.finish().map(Bytes::from).map_err(|_| RequestError::cut_short())
     }
 }
 
@@ -146,14 +150,14 @@ mod tests {
     struct Gzipped(Vec<u8>, usize);
 
     impl Transport for Gzipped {
-        fn send<'a>(&'a self, _: Get<'a>) -> BoxFuture<'a, Result<Response, Failure>> {
+        fn send<'a>(&'a self, _: Get<'a>) -> BoxFuture<'a, Result<ApiResponse, RequestError>> {
             let frames = self.0.chunks(self.1).map(|piece| Ok(Frame::data(Bytes::copy_from_slice(piece))));
             let body = StreamBody::new(futures_util::stream::iter(frames.collect::<Vec<_>>())).boxed_unsync();
             Box::pin(async { Ok(http::Response::builder().header(CONTENT_ENCODING, "gzip").body(body).unwrap()) })
         }
     }
 
-    async fn chunks(server: Gzipped) -> Result<Vec<Bytes>, Failure> {
+    async fn chunks(server: Gzipped) -> Result<Vec<Bytes>, RequestError> {
         let get = Get { verb: Verb::List, path: "/", accept: "", timeout: Duration::from_mins(1) };
         let (mut body, mut chunks) = (ResponseBody::open(&server, get).await?, Vec::new());
         while let Some(chunk) = body.chunk().await? {

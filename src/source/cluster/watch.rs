@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::envelope::{Bookmark, Status, WireFormat};
-use super::failure::Failure;
+use super::envelope::{Bookmark, ErrorStatus, WireFormat};
 use super::framing::WatchEvents;
+use super::request_error::RequestError;
 use super::target::Feed;
 use super::transport::{Get, ResponseBody, Verb};
 use crate::update::{Origin, Update};
@@ -26,7 +26,7 @@ pub struct OpenWatch<'a> {
 }
 
 impl<'a> OpenWatch<'a> {
-    pub async fn open(feed: Feed<'a>, revision: &str) -> Result<Self, Failure> {
+    pub async fn open(feed: Feed<'a>, revision: &str) -> Result<Self, RequestError> {
         let seconds = fastrand::u64(SECONDS);
         let path = feed.target.path(&[
             ("watch", "true"),
@@ -46,7 +46,7 @@ impl<'a> OpenWatch<'a> {
     }
 
     /// Delivers events until the server ends the watch, and keeps `revision` at the last one. Safe to cancel.
-    pub async fn run(&mut self, revision: &mut String) -> Result<(), Failure> {
+    pub async fn run(&mut self, revision: &mut String) -> Result<(), RequestError> {
         while let Some(chunk) = self.body.chunk_by(self.ends.max(Instant::now()) + OVERDUE_AFTER).await? {
             self.events.feed(&chunk, |frame| {
                 let reached = deliver(self.feed, self.body.format, frame)?;
@@ -62,8 +62,8 @@ impl<'a> OpenWatch<'a> {
 }
 
 /// Returns the event's revision. One that names no object fails the watch: it may have been a deletion.
-fn deliver(feed: Feed<'_>, format: WireFormat, frame: &[u8]) -> Result<String, Failure> {
-    let unreadable = || Failure::malformed("an event that cannot be read");
+fn deliver(feed: Feed<'_>, format: WireFormat, frame: &[u8]) -> Result<String, RequestError> {
+    let unreadable = || RequestError::malformed("an event that cannot be read");
     let (change, object) = format.event(frame).ok_or_else(unreadable)?;
     match change {
         b"ADDED" | b"MODIFIED" | b"DELETED" => {
@@ -76,7 +76,7 @@ fn deliver(feed: Feed<'_>, format: WireFormat, frame: &[u8]) -> Result<String, F
             Ok(decoded.resource_version)
         }
         b"BOOKMARK" => Ok(format.parse::<Bookmark>(object).ok_or_else(unreadable)?.metadata.resource_version),
-        b"ERROR" => Err(format.parse::<Status>(object).ok_or_else(unreadable)?.failure()),
+        b"ERROR" => Err(format.parse::<ErrorStatus>(object).ok_or_else(unreadable)?.failure()),
         _ => Err(unreadable()),
     }
 }

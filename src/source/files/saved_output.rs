@@ -4,10 +4,10 @@ const WARNING: &[u8] = b"Warning: ";
 
 /// Follows a file line by line.
 #[derive(Default)]
-pub struct SavedOutput(Section);
+pub struct SavedOutput(OutputSection);
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Section {
+enum OutputSection {
     #[default]
     Objects,
     /// Of `kubectl cluster-info dump`: kubectl's pkg/cmd/clusterinfo/clusterinfo_dump.go.
@@ -21,7 +21,7 @@ enum Section {
 impl SavedOutput {
     /// Whether the next line is no part of any object.
     pub fn is_other_output(&mut self, line: &[u8]) -> bool {
-        use Section::{ContainerLog, Objects, ReleaseNotes, ReleaseObjects, ReleaseStatus};
+        use OutputSection::{ContainerLog, Objects, ReleaseNotes, ReleaseObjects, ReleaseStatus};
         self.0 = match (self.0, line.trim_ascii_end()) {
             // A log need not end with a newline.
             (ContainerLog, _) if memchr::memmem::find(line, b"==== END logs for container ").is_some() => Objects,
@@ -38,7 +38,7 @@ impl SavedOutput {
     }
 
     pub fn is_within_log(&self) -> bool {
-        self.0 == Section::ContainerLog
+        self.0 == OutputSection::ContainerLog
     }
 }
 

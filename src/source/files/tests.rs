@@ -18,9 +18,9 @@ use crate::update::Update;
 const MANIFESTS: &str = include_str!("tests/manifests.yaml");
 
 #[derive(Default)]
-struct Rows(Mutex<Vec<Object>>);
+struct CollectedRows(Mutex<Vec<Object>>);
 
-impl Sink for Rows {
+impl Sink for CollectedRows {
     fn apply(&self, update: Update, _: Time) {
         if let Update::Put(object, _) = update {
             self.0.lock().push(object);
@@ -35,7 +35,7 @@ fn decoder() -> &'static Decoder {
 
 /// The rows, in order of name, and the notes.
 fn read_with(read: impl FnOnce(&mut Objects<'_>) -> anyhow::Result<()>) -> anyhow::Result<(Vec<Object>, Vec<String>)> {
-    let rows = Rows::default();
+    let rows = CollectedRows::default();
     let mut objects = Objects::new(decoder(), &rows, "default", false, Time::now());
     read(&mut objects)?;
     let notes = objects.finish()?;

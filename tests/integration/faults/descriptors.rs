@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::stage::is_sighted;
+use super::stage::is_all_live;
 use crate::harness::{Cluster, Exporter, isolated, kubegap};
 
 const NAMESPACES: usize = 110;
@@ -23,7 +23,7 @@ fn serve_under(ulimit: &str, cluster: &Cluster) -> Exporter {
 fn a_soft_limit_is_raised_and_a_hard_one_costs_watches_but_never_the_port() {
     let cluster = Cluster::dedicated(&["--controllers="]);
     let raised = serve_under("-Sn 1024", &cluster).ready();
-    let scrape = raised.eventually("every kind to be live", is_sighted);
+    let scrape = raised.eventually("every kind to be live", is_all_live);
     let watches = scrape.select("kubegap_resource_state", &[]).len();
     assert!(watches > 1024, "only {watches} watches");
     drop(raised);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::relay::{Link, Relay};
-use super::stage::{LONG_PATIENCE, add_idle_budget, is_sighted};
+use super::stage::{LONG_PATIENCE, add_idle_budget, is_all_live};
 use super::subject::{BUDGET, state_of};
 use crate::harness::{
     Api, Cluster, Exporter, Process, Run, Scrape, eventually_within, free_port, kubegap, tool, until,
@@ -80,7 +80,7 @@ fn a_server_without_etcd_is_blindness_unless_a_load_balancer_has_another() {
     let [on_cut, on_frozen, balanced, on_healthy] = [&cut.address, &frozen.address, &balancer.address, healthy]
         .map(|address| Exporter::with_config(&kubeconfig(&cluster, address, &token), ""));
     for exporter in [&on_cut, &on_frozen, &balanced, &on_healthy] {
-        wait_for(exporter, "every kind to be live", is_sighted);
+        wait_for(exporter, "every kind to be live", is_all_live);
     }
 
     cut.etcd.set(Link::Cut);
@@ -88,7 +88,7 @@ fn a_server_without_etcd_is_blindness_unless_a_load_balancer_has_another() {
     balancer.point_at(healthy);
     let began = Instant::now();
     add_idle_budget(&home, "unseen");
-    let has_seen_it = |scrape: &Scrape| is_sighted(scrape) && !scrape.findings(&[("name", "unseen")]).is_empty();
+    let has_seen_it = |scrape: &Scrape| is_all_live(scrape) && !scrape.findings(&[("name", "unseen")]).is_empty();
 
     for exporter in [&on_cut, &on_frozen] {
         let scrape = wait_for(exporter, "no kind to be live", |scrape| {

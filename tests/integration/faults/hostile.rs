@@ -5,7 +5,7 @@ use std::thread;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::stage::{add_idle_budget, custom, is_sighted, owner};
+use super::stage::{add_idle_budget, custom, is_all_live, owner};
 use crate::harness::{Cluster, Exporter, Namespace, PodState, Run, crd, deployment, hpa, merged, name_of, pdb, pod};
 
 const VERSION: &str = "hostile.test/v1";
@@ -31,7 +31,7 @@ fn hostile_objects_leave_series_and_memory_bounded_and_other_namespaces_their_sh
     one_namespace_cannot_take_the_whole_cap(&cluster, &exporter);
 
     let scrape = exporter.scrape();
-    assert!(is_sighted(&scrape) && !scrape.has("kubegap_errors_total", &[("cause", "decode")]));
+    assert!(is_all_live(&scrape) && !scrape.has("kubegap_errors_total", &[("cause", "decode")]));
     assert!(scrape.series.iter().map(|series| (&series.name, &series.labels)).all_unique());
     assert!(scrape.series.iter().flat_map(|series| series.labels.values()).all(|value| value.len() <= 253));
     assert_eq!(["/", "/findings"].map(|path| exporter.get(path).status), [200, 200]);

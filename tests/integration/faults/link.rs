@@ -5,7 +5,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::proxy::{Fault, POISON, RETRY_AFTER};
-use super::stage::{Stage, is_sighted};
+use super::stage::{Stage, is_all_live};
 use super::subject::{BUDGET, Story, Subject, side_by_side, state_of};
 use crate::harness::{Scrape, deployment, merged, until};
 
@@ -48,7 +48,7 @@ fn blinds(subject: &Subject, fault: Fault, cause: &str) {
     subject.proxy.heal();
     subject.wait_until_caught_up();
     // Nothing happens to most kinds, and they must recover too.
-    subject.wait_for("every kind to be live", is_sighted);
+    subject.wait_for("every kind to be live", is_all_live);
     let log = subject.log_of(BUDGET);
     assert!(log.len() == 2 && log[0].contains("state=stale") && log[1].contains("state=live"), "{log:#?}");
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::proxy::Proxy;
-use super::stage::{add_idle_budget, is_sighted, owner};
+use super::stage::{add_idle_budget, is_all_live, owner};
 use crate::harness::{Cluster, Exporter, Run, deployment, hpa, kubegap, merged, pod, until};
 
 fn through(proxy: &Proxy, cluster: &Cluster, settings: Value) -> PathBuf {
@@ -36,7 +36,7 @@ fn large_lists_come_as_gzip_unless_that_is_disabled_and_in_pages_after_a_timeout
 
     proxy.time_out_whole_lists();
     let exporter = Exporter::with_config(&through(&proxy, &cluster, json!({})), "");
-    let scrape = exporter.eventually("every kind to be live", is_sighted);
+    let scrape = exporter.eventually("every kind to be live", is_all_live);
     assert_eq!(scrape.value("kubegap_errors_total", &[("kind", "Pod"), ("cause", "server")]), Some(1.0));
     assert_eq!(scrape.value("kubegap_objects", &[("kind", "Pod")]), Some(1.0));
     assert_eq!(proxy.gzipped_answers(), 2, "on loopback, serve is faster without gzip");

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::proxy::{Fault, POISON};
-use super::stage::{CHURN, Stage, custom, is_sighted};
+use super::stage::{CHURN, Stage, custom, is_all_live};
 use super::subject::{BUDGET, Subject};
 use crate::harness::{Namespace, PodState, crd, deployment, hpa, merged, name_of, pdb};
 
@@ -64,7 +64,7 @@ fn random_faults_among_random_changes_leave_no_trace() {
         }
     }
 
-    let scrape = subject.wait_for("every kind to be live", is_sighted);
+    let scrape = subject.wait_for("every kind to be live", is_all_live);
     assert!(scrape.has("kubegap_errors_total", &[]), "no fault reached the exporter");
     stage.assert_like_new([&subject.exporter], "");
     println!("{rounds} faults and {} changes in {} s", run.changes, start.elapsed().as_secs());
@@ -139,10 +139,11 @@ impl Run<'_> {
 fn change_something(api: &Namespace, rng: &mut Rng) -> Option<Value> {
     let name = format!("app-{}", rng.u8(..6));
     let path = |group: &str, plural: &str| format!("{group}/namespaces/{}/{plural}/{name}", api.name);
-    let (path, object) = match rng.u8(..6) {
+    let (path, object) = match rng.u8(..7) {
         0 | 1 => (path("/apis/apps/v1", "deployments"), deployment(&name, rng.u32(..4))),
         2 => (path("/apis/policy/v1", "poddisruptionbudgets"), pdb(&name, json!({ "maxUnavailable": rng.u8(..3) }))),
         3 => (path("/apis/autoscaling/v2", "horizontalpodautoscalers"), hpa(&name, rng.u32(1..3), 4)),
+        6 => (path("/api/v1", "events"), warning(&name, &api.name, rng)),
         4 if rng.bool() => (path("/apis/mixed.test/v1", "gadgets"), custom("mixed.test/v1", "Gadget", &name)),
         4 => {
             let held = json!({ "metadata": { "finalizers": rng.bool().then_some(["mixed.test/hold"]) } });
@@ -155,6 +156,12 @@ fn change_something(api: &Namespace, rng: &mut Rng) -> Option<Value> {
         2 => api.request("DELETE", &format!("{path}?propagationPolicy=Orphan"), &Value::Null).ok(),
         _ => api.send("PATCH", &format!("{path}?force=true"), "application/apply-patch+yaml", &object).ok(),
     }
+}
+
+fn warning(name: &str, namespace: &str, rng: &mut Rng) -> Value {
+    let about = json!({ "apiVersion": "apps/v1", "kind": "Deployment", "namespace": namespace, "name": name });
+    let event = json!({ "type": "Warning", "reason": "FailedCreate", "count": rng.u8(1..), "involvedObject": about });
+    merged(custom("v1", "Event", name), event)
 }
 
 fn change_a_pod(api: &Namespace, rng: &mut Rng) -> Option<Value> {

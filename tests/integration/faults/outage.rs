@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::stage::{Stage, add_idle_budget, is_sighted};
+use super::stage::{Stage, add_idle_budget, is_all_live};
 use super::subject::{BUDGET, Subject};
 use crate::harness::{Exporter, Scrape};
 
@@ -45,7 +45,7 @@ fn a_restored_etcd_and_a_killed_server_leave_no_trace() {
     stage.control("start-apiserver");
     subject.change();
     subject.wait_until_caught_up();
-    subject.wait_for("every kind to be live", is_sighted);
+    subject.wait_for("every kind to be live", is_all_live);
     stage.assert_like_new([&subject.exporter, &direct, &born_blind], "");
     assert_eq!(born_blind.get("/readyz").status, 200);
 }

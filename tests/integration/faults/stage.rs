@@ -14,7 +14,7 @@ use crate::harness::{
 
 /// A silent link takes two minutes to notice, and nearly as long to get over.
 pub const LONG_PATIENCE: Duration = Duration::from_mins(5);
-/// Starts the name of a namespace whose workloads change. What an exporter has witnessed there rightly moves the dates
+/// Starts the name of a namespace whose workloads change. What an exporter has watched there rightly moves the dates
 /// of findings, and the roots and severities of problems. So only its gauges and its findings themselves are compared.
 pub const CHURN: &str = "churn";
 const CONTROLLERS: &str = "--controllers=deployment,replicaset,disruption,garbagecollector";
@@ -72,7 +72,7 @@ impl Stage {
         };
         let (seen, truth) = (gauges(scrape), gauges(&self.truth));
         let is_true =
-            if is_sighted(scrape) { seen == truth } else { seen.iter().all(|(k, v)| truth.get(k) == Some(v)) };
+            if is_all_live(scrape) { seen == truth } else { seen.iter().all(|(k, v)| truth.get(k) == Some(v)) };
         assert!(is_true, "the scene's gauges are wrong:\n{}", differences(&seen, &truth));
     }
 
@@ -92,7 +92,7 @@ impl Stage {
                         *value = seen.get(name).copied().unwrap_or(*value);
                     }
                 }
-                if is_sighted(&fresh) && seen == expected { Ok(()) } else { Err(differences(&seen, &expected)) }
+                if is_all_live(&fresh) && seen == expected { Ok(()) } else { Err(differences(&seen, &expected)) }
             });
         }
     }
@@ -120,11 +120,11 @@ impl Deref for Stage {
     }
 }
 
-pub fn is_sighted(scrape: &Scrape) -> bool {
+pub fn is_all_live(scrape: &Scrape) -> bool {
     scrape.select("kubegap_resource_state", &[]).iter().all(|series| series.label("state") == "live")
 }
 
-/// Not a counter, nor what only a watch could have witnessed.
+/// Not a counter, nor what only a watch could have seen.
 fn is_present_state(series: &Series) -> bool {
     let is_history = series.name.starts_with("kubegap_hpa_override")
         || series.label("check") == "hpa-overridden"

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use prost::encoding::{WireType, encode_key, encode_varint};
 use serde_json::{Value, json};
 
-use super::super::envelope::{Bookmark, Status};
+use super::super::envelope::{Bookmark, ErrorStatus};
 use super::*;
 use crate::config::Config;
 use crate::engine::Engine;
@@ -125,7 +125,7 @@ fn read_watch(body: &[u8], rng: &mut Rng, format: WireFormat) -> (Vec<Vec<u8>>, 
     let mut deliver = |frame: &[u8]| {
         let (_, object) = format.event(frame).ok_or_else(not_a_list)?;
         format.parse::<Bookmark>(object);
-        format.parse::<Status>(object).map(|status| status.failure());
+        format.parse::<ErrorStatus>(object).map(|status| status.failure());
         read.push(object.to_vec());
         Ok(())
     };

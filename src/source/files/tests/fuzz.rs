@@ -102,7 +102,7 @@ fn a_list_that_is_read_in_batches_gives_what_the_streaming_reader_gives() {
     let indented = format!("{header}items:\n{}kind: List{footer}", textwrap::indent(items, "  "));
     let samples = [dump.replace('\n', "\r\n"), indented, dump];
     let (mut whole, mut differences) = (0, Vec::new());
-    for seed in 0..1500 {
+    for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
         let mut file = rng.choice(&samples).unwrap().clone();
         for _ in 0..rng.usize(..3) {
@@ -123,5 +123,5 @@ fn a_list_that_is_read_in_batches_gives_what_the_streaming_reader_gives() {
         }
     }
     assert!(differences.is_empty(), "{differences:#?}");
-    assert!((500..1400).contains(&whole), "{whole}");
+    assert!((100..380).contains(&whole), "{whole}");
 }

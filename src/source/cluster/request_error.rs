@@ -9,7 +9,7 @@ use crate::model::{Fault, Text};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{cause}")]
-pub struct Failure {
+pub struct RequestError {
     pub fault: Fault,
     /// Fit for the log: it never quotes an object.
     pub cause: Text,
@@ -17,7 +17,7 @@ pub struct Failure {
     pub retry_after: Duration,
 }
 
-impl Failure {
+impl RequestError {
     pub fn new(fault: Fault, cause: impl AsRef<str>) -> Self {
         Self { fault, cause: Text::sentence(cause.as_ref()), retry_after: Duration::ZERO }
     }
