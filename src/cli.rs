@@ -2,6 +2,7 @@
 
 mod can_drain;
 mod check;
+mod completions;
 mod explain;
 mod flag_order;
 mod generate;
@@ -9,6 +10,7 @@ mod serve;
 mod source;
 mod why;
 
+use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,6 +19,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::config::Config;
 use crate::model::printable;
+use crate::report::page::Watched;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +51,7 @@ enum Command {
     /// Watch, and serve metrics and a status page
     Serve(serve::Args),
     /// Look once, and print the problems
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Say whether nodes can be drained, and what would block
     CanDrain(can_drain::Args),
     /// Trace an object to the root of its trouble
@@ -58,7 +61,7 @@ enum Command {
     /// Write alert rules, dashboards, RBAC or the configuration's schema
     Generate(generate::Args),
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions(completions::CompletionsArgs),
 }
 
 /// How a command that ran to its end came out.
@@ -73,7 +76,7 @@ enum Exit {
 
 /// Runs the `kubegap` command with this process's arguments.
 pub fn run() -> ExitCode {
-    match Cli::parse_from(flag_order::subcommand_first(std::env::args_os().collect(), &Cli::command())).run() {
+    match Cli::parse_from(flag_order::subcommand_first(env::args_os().collect(), &Cli::command())).run() {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             // A closed stderr leaves nobody to tell.
@@ -93,19 +96,30 @@ impl Cli {
             Command::Why(args) => args.run(config),
             Command::Explain(args) => args.run(config),
             Command::Generate(args) => args.run(config),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "kubegap", &mut script);
-                print(&String::from_utf8(script)?).map(|()| Exit::Clean)
-            }
+            Command::Completions(args) => args.run(Self::command()),
         }
     }
 }
 
-/// Writes a result, without its colours where they are not wanted. A reader that stops early, as `head` does, is no error.
+/// What the status page says that it shows.
+fn watched(source: &source::Source, cluster_name: Option<String>) -> Watched {
+    let name = cluster_name.filter(|name| !name.is_empty()).unwrap_or_else(|| source.name());
+    match (source.is_demo(), source.is_cluster()) {
+        (true, _) => Watched::Demo,
+        (_, true) => Watched::Cluster { name, context: source.named_context().map(Into::into) },
+        _ => Watched::Files(name),
+    }
+}
+
+/// Writes a result, without its colours where they are not wanted.
 fn print(text: &str) -> anyhow::Result<()> {
-    let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    print_with(|out| out.write_all(text.as_bytes()))
+}
+
+/// A reader that stops early, as `head` does, is no error.
+fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut stdout = io::BufWriter::with_capacity(64 << 10, anstream::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow::anyhow!("cannot write the result: {error}"))
         }

@@ -1,10 +1,10 @@
 //! The HTTP server: metrics, probes and the status page. No client can hold it up, or make its memory grow.
 
 mod address;
+mod allowance;
 mod body;
 mod connection;
 mod render;
-mod roster;
 mod routes;
 mod tls;
 
@@ -17,6 +17,7 @@ use hyper_util::server::graceful::GracefulShutdown;
 use tokio::time::{sleep, timeout};
 
 use crate::engine::Engine;
+use crate::report::page::Watched;
 pub use address::Address;
 use connection::Port;
 use routes::{Routes, Site};
@@ -42,13 +43,13 @@ impl Server {
     }
 
     /// Serves until SIGTERM or SIGINT.
-    pub fn run(self, engine: Arc<Engine>) -> anyhow::Result<()> {
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve(engine))
+    pub fn run(self, engine: Arc<Engine>, watched: Watched) -> anyhow::Result<()> {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve(engine, watched))
     }
 
-    async fn serve(self, engine: Arc<Engine>) -> anyhow::Result<()> {
+    async fn serve(self, engine: Arc<Engine>, watched: Watched) -> anyhow::Result<()> {
         let stop = stop_signal()?;
-        let routes = Arc::new(Routes::new(engine)?);
+        let routes = Arc::new(Routes::new(engine, watched)?);
         let graceful = GracefulShutdown::new();
         let scheme = if self.tls.is_some() { "https" } else { "http" };
         let mut ports = Vec::new();

@@ -82,7 +82,9 @@ impl State {
                 let gone = self.tables.unserve(&kind);
                 self.forget(gone, Origin::List, at);
             }
-            Update::Coverage { kind, scope, coverage, cause } => self.tables.table(&kind).cover(scope, coverage, cause),
+            Update::Coverage { kind, scope, coverage, cause } => {
+                self.tables.table(&kind).cover(scope, coverage, cause, at)
+            }
             Update::ListBegan { kind, scope } => self.tables.table(&kind).begin_list(scope),
             Update::ListEnded { kind, scope } => {
                 let gone = self.tables.table(&kind).end_list(&scope);

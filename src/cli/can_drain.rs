@@ -1,6 +1,6 @@
 //! `kubegap can-drain`: reads a source once, and says what a drain of each chosen node would meet.
 
-mod selector;
+pub(super) mod selector;
 
 use anyhow::{bail, ensure};
 use itertools::Itertools;

@@ -21,6 +21,9 @@ pub struct Args {
     /// Serve the status page here instead. It shows the messages of every namespace, and has no login
     #[arg(long, value_name = "ADDRESS")]
     page_listen: Option<Address>,
+    /// What the status page calls the cluster, instead of the kubeconfig's context or the API server's address
+    #[arg(long, value_name = "NAME")]
+    cluster_name: Option<String>,
     /// Serve HTTPS with this PEM certificate chain. The TLS files are re-read when they change
     #[arg(long, value_name = "FILE", requires = "tls_key_file", help_heading = "TLS")]
     tls_cert_file: Option<PathBuf>,
@@ -46,7 +49,7 @@ impl Args {
         let config = Arc::new(config);
         let engine = Arc::new(Engine::for_serving(config.clone()));
         let _following = self.source.feed(Decoder::new(config), engine.clone())?;
-        server.run(engine)?;
+        server.run(engine, super::watched(&self.source, self.cluster_name))?;
         Ok(Exit::Clean)
     }
 }

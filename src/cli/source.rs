@@ -30,7 +30,7 @@ pub struct Source {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "demo"])]
     kubeconfig: Option<PathBuf>,
     /// The kubeconfig's context. `check` takes several
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["files", "demo"])]
+    #[arg(long, value_name = "CONTEXT", conflicts_with_all = ["files", "demo"])]
     context: Vec<String>,
     /// Every context of the kubeconfig, for `check`
     #[arg(long, conflicts_with_all = ["context", "files", "demo"])]
@@ -99,7 +99,6 @@ impl Source {
     }
 
     /// One source for each context that was asked for, or else this one.
-    #[expect(dead_code)]
     pub fn each(&self) -> anyhow::Result<Vec<Self>> {
         let contexts = if self.all_contexts { self.context_names()? } else { self.context.clone() };
         ensure!(!self.all_contexts || !contexts.is_empty(), "--all-contexts needs a kubeconfig that has contexts");
@@ -117,7 +116,6 @@ impl Source {
     }
 
     /// The context in use, or else the API server's address, or the files.
-    #[expect(dead_code)]
     pub fn name(&self) -> String {
         if self.demo {
             "the demo".into()
@@ -135,7 +133,6 @@ impl Source {
         self.cluster_options().context_names()
     }
 
-    #[expect(dead_code)]
     pub fn namespace_names(&self) -> anyhow::Result<Vec<String>> {
         let options = ClusterOptions { request_timeout: Some(COMPLETION_TIMEOUT), ..self.cluster_options() };
         Cluster::configure(&options)?.namespace_names()

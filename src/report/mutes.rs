@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Report;
 use super::json::quoted;
+use super::summary::Report;
 use crate::finding::Finding;
 use crate::model::Time;
 

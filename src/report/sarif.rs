@@ -4,41 +4,76 @@ use std::fmt::Write;
 use std::path::{self, Path};
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Report;
-use super::summary::title;
+use super::json::LazyList;
+use super::summary::{Report, title};
 use crate::checks::{self, Check, Runbook};
 use crate::finding::Finding;
-use crate::model::{Coverage, ObjectRef, Place, Severity};
+use crate::model::{ObjectRef, Place, Severity};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// GitHub's code scanning refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
 
-pub fn render(report: &Report) -> serde_json::Result<String> {
-    let checks = report.not_evaluated.iter().map(|(check, why)| ("note", format!("{check} was not evaluated: {why}")));
-    let kinds = report.unread().map(|kind| {
-        let level = if kind.coverage == Coverage::NotGranted { "note" } else { "error" };
-        (level, format!("{} could not be read: {}", kind.name(), kind.coverage))
-    });
-    let objects = report.unjudged.iter().map(|(object, why)| ("warning", format!("{object} has no verdict: {why}")));
-    let notifications =
-        checks.chain(kinds).chain(objects).map(|(level, text)| json!({"level": level, "message": message(&text)}));
-    super::json::pretty(&json!({
-        "$schema": SCHEMA,
-        "version": "2.1.0",
-        "runs": [{
+#[derive(Serialize)]
+struct SarifLog<Runs> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: Runs,
+}
+
+#[derive(Serialize)]
+struct SarifRun<Results> {
+    #[serde(flatten)]
+    head: Value,
+    results: Results,
+}
+
+/// One run, however many clusters, unless it takes more to hold the results.
+pub fn document(reports: &[Report]) -> impl Serialize {
+    let cluster = |report: &Report| report.context.clone().filter(|_| reports.len() > 1);
+    let count: usize = reports.iter().map(|report| report.findings().count()).sum();
+    let notifications = reports.iter().flat_map(|report| notifications(report, cluster(report))).collect_vec();
+    let run = |number: usize| {
+        let mut head = json!({
             "tool": {"driver": {
                 "name": "kubegap",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
                 "rules": checks::all().map(rule).collect_vec(),
             }},
             "invocations": [{
-                "executionSuccessful": !report.is_blind(),
-                "toolExecutionNotifications": notifications.collect_vec(),
+                "executionSuccessful": !reports.iter().any(Report::is_blind),
+                "toolExecutionNotifications": notifications,
             }],
-            "results": report.findings().map(result).collect_vec(),
-        }],
-    }))
+        });
+        if number > 0 {
+            // Two runs of one tool are refused too, unless their categories differ.
+            head["automationDetails"] = json!({"id": format!("kubegap-part-{}/", number + 1)});
+        }
+        let results = move || {
+            let findings = reports.iter().flat_map(|report| report.findings().map(move |finding| (report, finding)));
+            let findings = findings.skip(number * MOST_RESULTS).take(MOST_RESULTS);
+            findings.map(|(report, finding)| result(finding, report.context.as_deref().filter(|_| reports.len() > 1)))
+        };
+        SarifRun { head, results: LazyList(results) }
+    };
+    SarifLog { schema: SCHEMA, version: "2.1.0", runs: (0..count.div_ceil(MOST_RESULTS).max(1)).map(run).collect_vec() }
+}
+
+fn notifications(report: &Report, cluster: Option<String>) -> impl Iterator<Item = Value> {
+    let failure = report.failure.iter().map(|cause| ("error", cause.clone()));
+    let checks = report.not_evaluated.iter().map(|(check, why)| ("note", format!("{check} was not evaluated: {why}")));
+    let kinds = report.unread().map(|kind| {
+        let level = if kind.coverage.is_awaited() { "error" } else { "note" };
+        (level, format!("{} could not be read: {}", kind.name(), kind.coverage))
+    });
+    let objects = report.unjudged.iter().map(|(object, why)| ("warning", format!("{object} has no verdict: {why}")));
+    let place = cluster.map(|cluster| format!("{cluster}: ")).unwrap_or_default();
+    let all = failure.chain(checks).chain(kinds).chain(objects);
+    all.map(move |(level, text)| json!({"level": level, "message": message(&format!("{place}{text}"))}))
 }
 
 fn rule(check: &Check) -> Value {
@@ -54,22 +89,22 @@ fn rule(check: &Check) -> Value {
     })
 }
 
-fn result(finding: &Finding) -> Value {
+fn result(finding: &Finding, cluster: Option<&str>) -> Value {
     let ObjectRef { namespace, kind, name } = &finding.object;
-    let path =
-        [namespace.as_str(), &kind.to_string(), name, &finding.component].iter().filter(|p| !p.is_empty()).join("/");
-    let mut location = json!({"logicalLocations": [{"name": name, "fullyQualifiedName": path, "kind": "resource"}]});
-    if let Some(Place { file, line }) = finding.place.as_deref() {
-        // Review tools drop a result with no line. Helm names the template but not the line, so that is its first.
-        location["physicalLocation"] =
-            json!({"artifactLocation": {"uri": uri(file)}, "region": {"startLine": line.max(&1)}});
-    }
-    let text = format!(
-        "{}: {} {}",
-        title(&finding.object, &finding.component),
-        finding.advice.message(),
-        finding.advice.fix()
-    );
+    let parts = [cluster.unwrap_or_default(), namespace, &kind.to_string(), name, &finding.component];
+    let path = parts.iter().filter(|part| !part.is_empty()).join("/");
+    // Review tools refuse a result with no file or no line. So an object of a cluster gets a path of its own, and a
+    // Helm template, whose line is not known, its first.
+    let (address, line) = match finding.place.as_deref() {
+        Some(Place { file, line }) => (uri(file), *line.max(&1)),
+        None => (uri(&format!("cluster/{path}")), 1),
+    };
+    let location = json!({
+        "physicalLocation": {"artifactLocation": {"uri": address}, "region": {"startLine": line}},
+        "logicalLocations": [{"name": name, "fullyQualifiedName": path, "kind": "resource"}],
+    });
+    let advice = &finding.advice;
+    let text = format!("{}: {} {}", title(&finding.object, &finding.component), advice.message(), advice.fix());
     json!({
         "ruleId": finding.check,
         "level": if finding.recent { "note" } else { level(finding.severity) },

@@ -13,6 +13,7 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const NOTE: Style = AnsiColor::Cyan.on_default().bold();
+pub const COMMAND: Style = AnsiColor::Cyan.on_default();
 
 pub fn of_severity(severity: Severity) -> Style {
     match severity {

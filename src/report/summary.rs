@@ -1,21 +1,27 @@
-//! What every output of `check` and the page show, copied out of the state so that no lock is held to render it.
+//! What every output of `check` and the page show, copied out of the state.
 
-use std::cmp::Reverse;
+use std::collections::HashSet;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::advice::counted;
+use crate::advice::{counted, some_of};
 use crate::checks::Context;
 use crate::finding::{Finding, Root};
 use crate::kinds::{Builtin, Object};
-use crate::model::{CheckId, Coverage, ObjectRef, Resource, Severity, Text, Time, brief};
+use crate::model::{CheckId, Coverage, ObjectRef, Resource, Severity, Text, Time};
 use crate::problems::Evaluation;
 use crate::state::Table;
 
+/// Of one cluster.
 pub struct Report {
+    /// The kubeconfig's context, if the user named it.
+    pub context: Option<String>,
+    /// Why this cluster of a fleet could not be read at all.
+    pub failure: Option<String>,
     pub now: Time,
-    /// Gravest first, then oldest. Recent ones come last.
-    pub problems: Vec<Problem>,
+    /// By [`ReportedProblem::rank`], then oldest first.
+    pub problems: Vec<ReportedProblem>,
     pub muted: Vec<Finding>,
     /// The checks that ran on everything.
     pub evaluated: Vec<CheckId>,
@@ -27,11 +33,14 @@ pub struct Report {
     pub objects: usize,
 }
 
-pub struct Problem {
+/// A problem that owns its findings.
+pub struct ReportedProblem {
     pub root: Root,
     pub severity: Severity,
     pub since: Option<Time>,
     pub recent: bool,
+    /// One of its workloads has no ready pod.
+    pub is_down: bool,
     /// Never empty. The problem is named after the first.
     pub findings: Vec<Finding>,
 }
@@ -42,35 +51,52 @@ pub struct KindCoverage {
     pub scope: Text,
     pub coverage: Coverage,
     pub cause: Text,
+    /// When it became live, or ceased to be.
+    pub since: Time,
 }
 
 impl Report {
     pub fn new(context: &Context<'_>, evaluation: Evaluation) -> Self {
         let Evaluation { findings, muted, problems, outcomes, .. } = evaluation;
         let mut findings = findings.into_iter().map(Some).collect_vec();
-        let problems = problems.into_iter().map(|problem| Problem {
-            findings: problem.findings.iter().filter_map(|&index| findings[index].take()).collect(),
-            root: problem.root,
-            severity: problem.severity,
-            since: problem.since,
-            recent: problem.recent,
+        let problems = problems.into_iter().map(|problem| {
+            let findings = problem.findings.iter().filter_map(|&index| findings[index].take()).collect_vec();
+            ReportedProblem {
+                root: problem.root,
+                severity: problem.severity,
+                since: problem.since,
+                recent: problem.recent,
+                is_down: findings.iter().any(|finding| has_nothing_ready(finding, context)),
+                findings,
+            }
         });
         let kinds = context.state.watches().map(|watch| KindCoverage {
             resource: watch.resource.clone(),
             scope: watch.scope.clone(),
             coverage: watch.coverage,
             cause: watch.cause.clone(),
+            since: watch.since.unwrap_or(context.now),
         });
         Self {
-            now: context.now,
-            problems: problems.collect(),
+            problems: problems.sorted_by_key(|problem| (problem.rank(), problem.since)).collect(),
             muted,
             evaluated: outcomes.iter().filter(|outcome| outcome.lack.is_none()).map(|o| o.check.id).collect(),
             not_evaluated: outcomes.into_iter().filter_map(|o| Some((o.check.id, o.lack?))).collect(),
             kinds: kinds.collect(),
             unjudged: context.state.tables().flat_map(Table::unjudged).map(unjudged).collect(),
             objects: context.state.tables().filter_map(|table| table.count()).sum(),
+            ..Self::empty(context.now)
         }
+    }
+
+    pub fn failed(cause: String, now: Time) -> Self {
+        Self { failure: Some(cause), ..Self::empty(now) }
+    }
+
+    fn empty(now: Time) -> Self {
+        let (context, failure, problems, muted, evaluated, not_evaluated, kinds, unjudged, objects) =
+            Default::default();
+        Self { context, failure, now, problems, muted, evaluated, not_evaluated, kinds, unjudged, objects }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
@@ -88,7 +114,7 @@ impl Report {
             problem.recent = lead.recent;
             true
         });
-        self.problems.sort_by_key(|problem| (problem.recent, Reverse(problem.severity)));
+        self.problems.sort_by_key(|problem| (problem.rank(), problem.since));
     }
 
     /// For a check that has its inputs and yet could find nothing.
@@ -108,12 +134,7 @@ impl Report {
 
     /// Whether a kind that should be readable was not read.
     pub fn is_blind(&self) -> bool {
-        self.unread().any(|kind| kind.coverage.is_awaited())
-    }
-
-    /// `for 2h5m`, where that is known.
-    pub fn age(&self, since: Option<Time>) -> Option<String> {
-        since.map(|since| format!("for {}", brief(self.now.since(since))))
+        self.failure.is_some() || self.unread().any(|kind| kind.coverage.is_awaited())
     }
 
     /// `Ran 16 of 16 checks on 240 objects. 2 findings muted.`
@@ -122,48 +143,63 @@ impl Report {
         let ran = format!("Ran {} of {checks} on {}.", self.evaluated.len(), counted(self.objects, "object"));
         if self.muted.is_empty() { ran } else { format!("{ran} {} muted.", counted(self.muted.len(), "finding")) }
     }
-
-    /// `2 critical, 1 warning, 3 recent`, without the zeroes.
-    pub fn tally(&self) -> String {
-        let counts = self.problems.iter().map(Problem::grade).dedup_with_count();
-        counts.map(|(count, grade)| format!("{count} {grade}")).join(", ")
-    }
 }
 
-impl Problem {
+impl ReportedProblem {
     pub fn lead(&self) -> &Finding {
         &self.findings[0]
     }
 
-    /// Its severity, or `recent`.
-    pub fn grade(&self) -> &'static str {
-        if self.recent { "recent" } else { self.severity.into() }
-    }
-
-    /// The other findings that add something. Two reasons of one check may share their words.
-    pub fn related(&self) -> impl Iterator<Item = &Finding> {
-        self.findings
-            .iter()
-            .unique_by(|finding| (&finding.object, &finding.component, finding.advice.message()))
-            .skip(1)
-    }
-
-    /// The lead's message, after its object if that is not the root.
-    pub fn message(&self) -> String {
-        let lead = self.lead();
-        if lead.is_own_root() { lead.advice.message() } else { self.about(lead) }
-    }
-
-    /// A finding's message, after whatever tells it from the problem as a whole.
-    pub fn about(&self, finding: &Finding) -> String {
-        let check = (finding.check != self.lead().check).then(|| finding.check.to_string());
-        let object = (!finding.is_own_root()).then(|| title(&finding.object, &finding.component));
-        let subject = check.into_iter().chain(object).join(" on ");
-        [subject.as_str(), &finding.advice.message()].into_iter().filter(|part| !part.is_empty()).join(": ")
+    /// Lower is graver. Recent problems come last, except an outage: nobody wants to scroll for that.
+    pub fn rank(&self) -> u8 {
+        match (self.severity, self.recent) {
+            (Severity::Critical, false) => 0,
+            (Severity::Critical, true) => 1,
+            _ if self.is_down => 2,
+            (Severity::Warning, false) => 3,
+            (Severity::Info, false) => 4,
+            (Severity::Warning, true) => 5,
+            (Severity::Info, true) => 6,
+        }
     }
 
     pub fn title(&self) -> String {
         title(&self.root.object, &self.root.component)
+    }
+
+    /// What stands between the title and the headline, where they are read as one sentence.
+    pub fn joint(&self) -> &'static str {
+        if self.lead().is_own_root() { "" } else { ":" }
+    }
+
+    /// What follows the title: the lead's headline, after its object if that is not the root.
+    pub fn headline(&self) -> String {
+        let lead = self.lead();
+        if lead.is_own_root() { lead.advice.headline.clone() } else { statement(lead) }
+    }
+
+    /// A line for each set of like findings, apart from the one that the problem is named after.
+    pub fn related(&self) -> Vec<String> {
+        let lead = self.lead();
+        // Two reasons of one check may hold on one object.
+        let others = self.findings.iter().unique_by(|f| (&f.object, &f.component, f.check)).skip(1);
+        let alike = grouped(others.map(|finding| ((finding.check, &finding.object.kind), finding)));
+        let mut named = HashSet::from([&lead.object]);
+        let mut lines = Vec::new();
+        for ((check, kind), findings) in alike {
+            let new = findings.iter().filter(|finding| named.insert(&finding.object)).count();
+            let (count, kinds) = (findings.len(), plural(kind.name()));
+            let names = some_of(findings.iter().map(|finding| short_name(finding, &self.root.object.namespace)));
+            lines.push(match findings[..] {
+                [only] => format!("{} ({check})", statement(only)),
+                _ if check == lead.check && *kind == lead.object.kind => format!("{count} more {kinds}: {names}"),
+                _ if new == 0 && findings.iter().all(|finding| finding.component.is_empty()) => {
+                    format!("{check} on {count} of these {kinds}")
+                }
+                _ => format!("{check} on {count} {kinds}: {names}"),
+            });
+        }
+        lines
     }
 }
 
@@ -177,17 +213,77 @@ impl KindCoverage {
     }
 }
 
+/// `6 problems: 1 critical, 5 warning. Of these, 2 are recent.`
+pub fn tally<'a>(problems: impl Iterator<Item = &'a ReportedProblem> + Clone) -> String {
+    let severities = problems.clone().map(|problem| problem.severity).sorted().rev().dedup_with_count();
+    let severities = severities.map(|(count, severity)| format!("{count} {severity}")).join(", ");
+    let recent = match problems.clone().filter(|problem| problem.recent).count() {
+        0 => String::new(),
+        count => format!(" Of these, {count} {} recent.", if count == 1 { "is" } else { "are" }),
+    };
+    format!("{}: {severities}.{recent}", counted(problems.count(), "problem"))
+}
+
 /// `Deployment shop/web`, with the component in brackets if there is one.
 pub fn title(object: &ObjectRef, component: &str) -> String {
     if component.is_empty() { object.to_string() } else { format!("{object} [{component}]") }
 }
 
+/// `Deployment shop/web has 0 of 3 ready: out of memory`.
+pub fn statement(finding: &Finding) -> String {
+    format!("{} {}", title(&finding.object, &finding.component), finding.advice.headline)
+}
+
+/// What objects say of the finding, each quotation once.
+pub fn quotations(finding: &Finding) -> IndexMap<&ObjectRef, Vec<&Text>> {
+    let chained = finding.chain.iter().flat_map(|link| link.evidence.iter().map(|text| (&link.object, text)));
+    let advised = finding.advice.evidence.iter().map(|evidence| (&evidence.object, &evidence.text));
+    // A link also repeats what the objects behind it say, and the advice knows whose words they are.
+    grouped(advised.chain(chained).unique_by(|(_, text)| *text))
+}
+
 /// Whether the finding is on the namespace, on something in it, or is to be fixed there.
 pub fn concerns(finding: &Finding, namespace: &str) -> bool {
-    let is_in = |object: &ObjectRef| {
-        object.namespace == namespace || (object.kind.is(Builtin::Namespace) && object.name == namespace)
+    namespaces(finding).any(|own| own == namespace)
+}
+
+pub fn namespaces(finding: &Finding) -> impl Iterator<Item = &str> {
+    [&finding.object, &finding.root.object].into_iter().map(namespace_of).filter(|name| !name.is_empty()).dedup()
+}
+
+pub fn namespace_of(object: &ObjectRef) -> &str {
+    if object.kind.is(Builtin::Namespace) { &object.name } else { &object.namespace }
+}
+
+/// In the order in which each key first comes.
+pub fn grouped<K: Eq + std::hash::Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
+    let mut groups = IndexMap::<K, Vec<V>>::new();
+    for (key, value) in pairs {
+        groups.entry(key).or_default().push(value);
+    }
+    groups
+}
+
+/// Without the kind, and without the namespace where that is the one at hand.
+fn short_name(finding: &Finding, namespace_at_hand: &str) -> String {
+    let ObjectRef { namespace, name, .. } = &finding.object;
+    let is_elsewhere = !namespace.is_empty() && *namespace != namespace_at_hand;
+    let name = if is_elsewhere { format!("{namespace}/{name}") } else { name.to_string() };
+    if finding.component.is_empty() { name } else { format!("{name} [{}]", finding.component) }
+}
+
+fn plural(kind: &str) -> String {
+    if kind.ends_with(['s', 'x', 'y', 'h']) { format!("{kind} objects") } else { format!("{kind}s") }
+}
+
+fn has_nothing_ready(finding: &Finding, context: &Context<'_>) -> bool {
+    let is_down = |object: &Object| {
+        let workload = object.workload().filter(|workload| workload.replicas != Some(0));
+        workload.and_then(|workload| workload.status.as_ref()).is_some_and(|status| status.ready == 0)
     };
-    is_in(&finding.object) || is_in(&finding.root.object)
+    finding.check == CheckId::ReplicasShort
+        && finding.severity > Severity::Info
+        && context.state.get(&finding.object).is_some_and(is_down)
 }
 
 fn unjudged(object: &Object) -> (ObjectRef, String) {

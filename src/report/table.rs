@@ -1,40 +1,132 @@
-//! The report for a terminal: problems, gravest first, and then what could not be checked.
+//! The report for a terminal: a row for each problem, then their details, and last what could not be checked.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
+use textwrap::core::display_width;
 
-use super::Report;
-use super::style::{BAD, BOLD, DIM, GOOD, WARN, of_severity, paint, safe};
-use super::summary::Problem;
-use crate::advice::{counted, some_of};
-use crate::model::{Coverage, Place};
+use super::layout::Layout;
+use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, of_severity, paint, safe};
+use super::summary::{Report, ReportedProblem, statement, tally, title};
+use super::unchecked;
+use crate::advice::counted;
+use crate::model::{Place, brief};
 
-const INDENT: &str = "  ";
-/// The findings shown of one problem, beside the one that it is named after.
+/// On a terminal, more details than these would push the rows and the gravest problem far out of sight.
+const MOST_DETAILED: usize = 10;
+/// Of the lines on a problem's other findings.
 const MOST_RELATED: usize = 5;
 
-/// Sentences are wrapped to `width`. Without one, each is a single line, as `grep` likes it.
-pub fn render(report: &Report, width: Option<usize>) -> String {
-    let problems = report.problems.iter().map(|problem| lines_of(problem, report, width));
-    let blocks = problems.chain([verdict(report), unchecked(report, width)]).filter(|lines| !lines.is_empty());
-    blocks.map(|lines| lines.join("\n") + "\n").join("\n")
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Usual,
+    /// More columns, every finding, and what is muted.
+    Wide,
 }
 
-fn lines_of(problem: &Problem, report: &Report, width: Option<usize>) -> Vec<String> {
-    let lead = problem.lead();
-    let grade = paint(if problem.recent { DIM } else { of_severity(problem.severity) }, problem.grade());
-    let cause = safe(format!("{} ({})", lead.check, lead.reason));
-    let age = report.age(problem.since).map(|age| paint(DIM, age));
-    let mut lines = vec![[grade, paint(BOLD, problem.title()), cause].into_iter().chain(age).join("  ")];
+type Listed<'a> = (&'a Report, &'a ReportedProblem);
 
-    lines.push(field("What", &problem.message(), width));
-    let related = problem.related().collect_vec();
-    lines.extend(related.iter().take(MOST_RELATED).map(|finding| field("Also", &problem.about(finding), width)));
-    if related.len() > MOST_RELATED {
-        lines.push(field("Also", &format!("{} more; -o json lists them all", related.len() - MOST_RELATED), width));
+/// Of one cluster or of a fleet. `width` is `None` for a pipe.
+pub fn render(reports: &[Report], width: Option<usize>, detail: Detail) -> String {
+    let problems = reports.iter().flat_map(|report| report.problems.iter().map(move |problem| (report, problem)));
+    let problems = problems.sorted_by_key(|(_, problem)| (problem.rank(), problem.since)).collect_vec();
+    let (layout, is_fleet) = (Layout { width, context: None }, reports.len() > 1);
+    let detailed = if width.is_some() && detail == Detail::Usual { MOST_DETAILED } else { usize::MAX };
+
+    let mut blocks = vec![rows(&problems, layout, detail, is_fleet)];
+    blocks.extend(problems.iter().take(detailed).map(|&row| details(row, width, detail)));
+    if problems.len() > detailed {
+        let rest = format!("-o wide has the details of the other {}.", counted(problems.len() - detailed, "problem"));
+        blocks.push(vec![layout.paragraph("", DIM, &rest)]);
     }
-    lines.push(field("Fix", &lead.advice.fix(), width));
-    lines.extend(lead.place.as_ref().map(|place| field("File", &position(place), None)));
+    blocks.push(verdict(reports, &problems, layout, detail));
+    for report in reports {
+        let layout = Layout { width, context: report.context.as_deref() };
+        let place = report.context.as_ref().filter(|_| is_fleet).map(|name| format!(" in {name}")).unwrap_or_default();
+        let titled = |heading: &str, lines: Vec<String>| match lines[..] {
+            [] => lines,
+            _ => [vec![paint(BOLD, format!("{heading}{place}"))], lines].concat(),
+        };
+        if detail == Detail::Wide {
+            blocks.push(titled("Muted", muted(report, layout)));
+        }
+        blocks.push(titled("Not evaluated", not_evaluated(report, layout)));
+    }
+    blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n").join("\n")
+}
+
+/// The object and its problem are two columns where they fit, and otherwise one sentence, which folds after the object.
+fn rows(problems: &[Listed<'_>], layout: Layout<'_>, detail: Detail, is_fleet: bool) -> Vec<String> {
+    if problems.is_empty() {
+        return Vec::new();
+    }
+    let column = |title: &str, cell: &dyn Fn(Listed<'_>) -> String| -> Vec<String> {
+        let cells = [paint(DIM, title)].into_iter().chain(problems.iter().map(|&row| cell(row))).collect_vec();
+        let widest = cells.iter().map(|cell| display_width(cell)).max().unwrap_or(0);
+        cells.iter().map(|cell| format!("{cell}{}", " ".repeat(widest + 2 - display_width(cell)))).collect()
+    };
+    let mut columns = vec![column("SEVERITY", &|(_, p)| paint(of_severity(p.severity), p.severity))];
+    if is_fleet {
+        columns.push(column("CLUSTER", &|(report, _)| safe(report.context.as_deref().unwrap_or_default())));
+    }
+    if problems.iter().any(|(_, problem)| problem.since.is_some()) {
+        columns.push(column("AGE", &age));
+    }
+    if detail == Detail::Wide {
+        columns.push(column("CHECK", &|(_, problem)| problem.lead().check.to_string()));
+        columns.push(column("REASON", &|(_, problem)| problem.lead().reason.to_string()));
+        columns.push(column("FINDINGS", &|(_, problem)| problem.findings.len().to_string()));
+    }
+    let before = |line: usize| columns.iter().map(|cells| &cells[line]).join("");
+
+    let objects = column("OBJECT", &|(_, problem)| paint(BOLD, problem.title()));
+    let headlines = [paint(DIM, "PROBLEM")].into_iter().chain(problems.iter().map(|(_, p)| safe(p.headline())));
+    let aligned = headlines.enumerate().map(|(line, headline)| before(line) + &objects[line] + &headline).collect_vec();
+    // As with kubectl, a wide table is never folded.
+    let fits = |line: &String| layout.width.is_none_or(|width| display_width(line) <= width);
+    if detail == Detail::Wide || aligned.iter().all(fits) {
+        return aligned;
+    }
+    let folded = problems.iter().zip(1..).map(|((_, problem), line)| {
+        let object = before(line) + &paint(BOLD, problem.title()) + problem.joint();
+        let whole = format!("{object} {}", safe(problem.headline()));
+        let margin = " ".repeat(display_width(&before(line)));
+        if fits(&whole) {
+            whole
+        } else {
+            format!("{object}\n{}", layout.paragraph(&margin, PLAIN, &problem.headline()))
+        }
+    });
+    [before(0) + &paint(DIM, "PROBLEM")].into_iter().chain(folded).collect()
+}
+
+fn age((report, problem): Listed<'_>) -> String {
+    let age = problem.since.map_or_else(|| "-".to_owned(), |since| brief(report.now.since(since)));
+    if problem.recent { format!("{age} {}", paint(DIM, "recent")) } else { age }
+}
+
+fn details((report, problem): Listed<'_>, width: Option<usize>, detail: Detail) -> Vec<String> {
+    let (lead, layout) = (problem.lead(), Layout { width, context: report.context.as_deref() });
+    let severity = paint(of_severity(problem.severity), format!("{:7}", problem.severity)) + "  ";
+    let place = report.context.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+    let mut lines = vec![layout.paragraph(&severity, BOLD, &(problem.title() + &place))];
+
+    let since = problem.since.map(|since| format!(", since {since}")).unwrap_or_default();
+    lines.push(layout.field("Check", &format!("{} ({}){since}", lead.check, lead.reason)));
+    // The title is the root's, and the sentences are about the lead's object.
+    if !lead.is_own_root() {
+        lines.push(layout.field("On", &title(&lead.object, &lead.component)));
+    }
+    lines.extend(layout.diagnosis(lead));
+    let mut related = match detail {
+        Detail::Usual => problem.related(),
+        Detail::Wide => problem.findings[1..].iter().map(|f| format!("{} ({})", statement(f), f.check)).collect(),
+    };
+    if detail == Detail::Usual && related.len() > MOST_RELATED {
+        related.truncate(MOST_RELATED);
+        related.push(format!("more: -o wide lists all {}", counted(problem.findings.len(), "finding")));
+    }
+    lines.extend(related.iter().zip(0..).map(|(line, n)| layout.field(if n == 0 { "Also" } else { "" }, line)));
+    lines.extend(layout.steps(&lead.advice.steps));
+    lines.extend(lead.place.as_ref().map(|place| Layout::default().field("File", &position(place))));
     lines
 }
 
@@ -42,74 +134,54 @@ fn position(Place { file, line }: &Place) -> String {
     if *line == 0 { file.to_string() } else { format!("{file}:{line}") }
 }
 
-pub fn field(label: &str, text: &str, width: Option<usize>) -> String {
-    let margin = format!("{INDENT}      ");
-    format!("{INDENT}{}  {}", paint(DIM, format!("{label:4}")), wrapped(text, &margin, width))
-}
-
-/// Lines after the first begin with `margin`. A command in backticks stays on one, so that it can be pasted.
-fn wrapped(text: &str, margin: &str, width: Option<usize>) -> String {
-    let text = safe(text);
-    let Some(width) = width else { return text };
-    // `safe` has left no NUL, so it can stand for a space at which no line may break.
-    let glue = |(index, part): (usize, &str)| if index % 2 == 1 { part.replace(' ', "\0") } else { part.to_owned() };
-    let glued = text.split('`').enumerate().map(glue).join("`");
-    let options = textwrap::Options::new(width.saturating_sub(margin.len()))
-        .break_words(false)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&glued, options).join(&format!("\n{margin}")).replace('\0', " ")
-}
-
-fn verdict(report: &Report) -> Vec<String> {
-    let found = match report.problems.len() {
-        0 if report.is_blind() => paint(BAD, "No verdict: some kinds could not be read."),
-        0 if report.evaluated.is_empty() => paint(WARN, "No verdict: no check could run."),
-        0 => paint(GOOD, "No problems found."),
-        count => paint(BOLD, format!("{}: {}.", counted(count, "problem"), report.tally())),
-    };
-    let hint = report
-        .problems
-        .first()
-        .map(|problem| paint(DIM, format!("Each check has a runbook: kubegap explain {}", problem.lead().check)));
-    [format!("{found} {}", report.extent())].into_iter().chain(hint).collect()
-}
-
-fn unchecked(report: &Report, width: Option<usize>) -> Vec<String> {
-    let checks = grouped(report.not_evaluated.iter().map(|(check, why)| (why.clone(), check.to_string())));
-    let kinds = grouped(report.unread().map(|kind| {
-        let why = match kind.coverage {
-            Coverage::NotGranted => "not granted to this user".into(),
-            coverage if kind.cause.is_empty() => coverage.to_string(),
-            coverage => format!("{coverage}: {}", kind.cause),
+fn verdict(reports: &[Report], problems: &[Listed<'_>], layout: Layout<'_>, detail: Detail) -> Vec<String> {
+    let of_cluster = |first: &str, report: &Report| {
+        let (style, found) = match (&report.failure, report.problems.len()) {
+            (Some(cause), _) => return layout.paragraph(first, BAD, &format!("No verdict: {cause}")),
+            (_, 0) if report.is_blind() => (BAD, "No verdict: some kinds could not be read.".into()),
+            (_, 0) if report.evaluated.is_empty() => (WARN, "No verdict: no check could run.".into()),
+            (_, 0) => (GOOD, "No problems found.".into()),
+            _ if report.is_blind() => (BAD, tally(report.problems.iter()) + " Some kinds could not be read."),
+            _ => (BOLD, tally(report.problems.iter())),
         };
-        (why, kind.name())
-    }));
-    let objects = grouped(report.unjudged.iter().map(|(object, why)| (why.clone(), object.to_string())));
-
-    let entry = |names: String, why: &str| format!("{INDENT}{}", wrapped(&format!("{names}: {why}"), "    ", width));
-    let checks = checks.iter().map(|(why, checks)| entry(checks.join(", "), why));
-    let entries =
-        checks.chain(kinds.iter().chain(&objects).map(|(why, names)| entry(some_of(names), why))).collect_vec();
-    if entries.is_empty() { entries } else { [paint(BOLD, "Not evaluated")].into_iter().chain(entries).collect() }
+        layout.paragraph(first, style, &format!("{found} {}", report.extent()))
+    };
+    let mut lines = match reports {
+        [only] => vec![of_cluster("", only)],
+        _ => {
+            let name = |report: &Report| safe(report.context.as_deref().unwrap_or_default());
+            let widest = reports.iter().map(|report| display_width(&name(report))).max().unwrap_or(0);
+            reports.iter().map(|report| of_cluster(&format!("{:widest$}  ", name(report)), report)).collect()
+        }
+    };
+    let hints = [
+        problems.iter().any(|(_, problem)| problem.recent).then(|| {
+            "A recent problem is younger than its check's wait. It may pass by itself, and does not fail this command."
+                .to_owned()
+        }),
+        (detail == Detail::Usual && reports.iter().any(|report| !report.muted.is_empty()))
+            .then(|| "-o wide lists what is muted, and why.".into()),
+        problems
+            .first()
+            .map(|(_, problem)| format!("Each check has a runbook: kubegap explain {}", problem.lead().check)),
+    ];
+    lines.extend(hints.iter().flatten().map(|hint| layout.paragraph("", DIM, hint)));
+    lines
 }
 
-fn grouped(pairs: impl Iterator<Item = (String, String)>) -> IndexMap<String, Vec<String>> {
-    let mut groups = IndexMap::<String, Vec<String>>::new();
-    for (why, name) in pairs {
-        groups.entry(why).or_default().push(name);
-    }
-    groups
+fn muted(report: &Report, layout: Layout<'_>) -> Vec<String> {
+    report.muted.iter().map(|f| layout.item(&format!("{} ({})", statement(f), f.check))).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_command_is_not_broken_across_lines() {
-        let text = "Look first with `kubectl get pdb/web -n shop`, then edit pdb-web.";
-        let expected = "Look first with\n  `kubectl get pdb/web -n shop`,\n  then edit\n  pdb-web.";
-        assert_eq!(wrapped(text, "  ", Some(18)), expected);
-        assert_eq!(wrapped(text, "  ", None), text);
+fn not_evaluated(report: &Report, layout: Layout<'_>) -> Vec<String> {
+    let mut lines = unchecked::lines(report).iter().map(|line| layout.item(line)).collect_vec();
+    if let Some(sentence) = unchecked::installed_kinds(report) {
+        lines.push(layout.item(&sentence));
+        lines.extend(layout.command("      ", unchecked::DISCOVER));
     }
+    lines
+}
+
+pub fn field(label: &str, text: &str, width: Option<usize>) -> String {
+    Layout { width, context: None }.field(label, text)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Buf;
 
-use super::roster::Ticket;
+use super::allowance::Ticket;
 
 pub const BLOCK: usize = 64 << 10;
 
@@ -35,12 +35,12 @@ impl Write for Blocks {
 
 /// One client's place in a document. Clones share the blocks, and the last of them gives the ticket back.
 #[derive(Clone)]
-pub struct Body {
+pub struct SharedBody {
     shared: Arc<(Blocks, Option<Ticket>)>,
     position: usize,
 }
 
-impl Body {
+impl SharedBody {
     pub fn new(blocks: Blocks, ticket: Ticket) -> Self {
         Self { shared: Arc::new((blocks, Some(ticket))), position: 0 }
     }
@@ -58,7 +58,7 @@ impl Body {
     }
 }
 
-impl Buf for Body {
+impl Buf for SharedBody {
     fn remaining(&self) -> usize {
         self.shared.0.size() - self.position
     }
@@ -78,7 +78,7 @@ impl Buf for Body {
 
 #[cfg(test)]
 mod tests {
-    use super::super::roster::Roster;
+    use super::super::allowance::Allowance;
     use super::*;
 
     #[test]
@@ -87,7 +87,7 @@ mod tests {
         for length in [0, 1, BLOCK - 1, BLOCK, BLOCK + 1, 3 * BLOCK, 3 * BLOCK + 7] {
             let (written, mut blocks) = ((0..length).map(|_| rng.u8(..)).collect::<Vec<_>>(), Blocks::default());
             written.chunks(rng.usize(1..2 * BLOCK)).for_each(|piece| blocks.write_all(piece).unwrap());
-            let mut body = Body::new(blocks, Roster::new(0).admit(0, Vec::new()));
+            let mut body = SharedBody::new(blocks, Allowance::new(0).admit(0, Vec::new()));
             assert!(body.clone().copy_to_bytes(body.remaining()) == written);
 
             body.advance(length / 2);

@@ -13,7 +13,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
-use super::roster::{Eviction, Roster};
+use super::allowance::{Allowance, Hangup};
 use super::routes::{Client, Routes, Site};
 use super::tls::Tls;
 
@@ -28,7 +28,7 @@ pub struct Port {
     site: Site,
     routes: Arc<Routes>,
     tls: Option<Arc<Tls>>,
-    connections: Roster,
+    connections: Allowance,
 }
 
 impl Port {
@@ -44,7 +44,7 @@ impl Port {
             site,
             routes,
             tls,
-            connections: Roster::new(MOST_CONNECTIONS),
+            connections: Allowance::new(MOST_CONNECTIONS),
         })
     }
 
@@ -55,16 +55,16 @@ impl Port {
                 sleep(Duration::from_millis(100)).await;
                 continue;
             };
-            let eviction = Eviction::default();
-            let ticket = self.connections.admit(1, vec![eviction.clone()]);
-            let client = Client { site: self.site, is_trusted: true, eviction: eviction.clone() };
+            let hangup = Hangup::default();
+            let ticket = self.connections.admit(1, vec![hangup.clone()]);
+            let client = Client { site: self.site, is_trusted: true, hangup: hangup.clone() };
             let served = secure(stream, self.tls.clone(), client, self.routes.clone(), graceful.watcher());
             tokio::spawn(async move {
                 let _ticket = ticket;
                 tokio::select! {
                     outcome = served => outcome.unwrap_or_else(|cause| tracing::debug!(%cause, "connection failed")),
                     () = sleep(TIME_TO_FINISH) => tracing::debug!("dropped a slow client"),
-                    () = eviction.notified() => tracing::debug!("dropped the oldest client to make room"),
+                    () = hangup.notified() => tracing::debug!("dropped the oldest client to make room"),
                 }
             });
         }

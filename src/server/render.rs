@@ -12,12 +12,12 @@ use flate2::write::GzEncoder;
 use itertools::Itertools;
 use tokio::sync::oneshot;
 
-use super::body::{BLOCK, Blocks, Body};
-use super::roster::{Eviction, Roster};
+use super::allowance::{Allowance, Hangup};
+use super::body::{BLOCK, Blocks, SharedBody};
 use crate::engine::Engine;
 use crate::metrics;
 use crate::model::Time;
-use crate::report::page;
+use crate::report::page::{self, Screen, Watched};
 
 /// Bytes that clients have yet to take.
 const MOST_UNSENT: usize = 64 << 20;
@@ -25,40 +25,45 @@ const MOST_UNSENT: usize = 64 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Document {
     Metrics,
-    Page { query: String },
+    Page { screen: Screen, query: String },
     Findings { query: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Error {
+pub enum RenderError {
+    /// What to answer instead: a page to whoever asked for one, and otherwise a line.
     BadQuery(String),
     Failed,
 }
 
-pub struct Renderer(mpsc::Sender<Order>);
+pub struct Renderer(mpsc::Sender<RenderJob>);
 
-struct Order {
+struct RenderJob {
     document: Document,
     gzip: bool,
-    client: Eviction,
-    reply: oneshot::Sender<Result<Body, Error>>,
+    client: Hangup,
+    reply: oneshot::Sender<Result<SharedBody, RenderError>>,
 }
 
 impl Renderer {
-    pub fn of(engine: Arc<Engine>) -> io::Result<Self> {
+    pub fn of(engine: Arc<Engine>, watched: Watched) -> io::Result<Self> {
         Self::start(move |document, out| {
             let text = match document {
-                Document::Metrics => return metrics::render(&engine, Time::now(), out).map_err(|_| Error::Failed),
-                Document::Page { query } => page::html(&engine, Time::now(), query),
+                Document::Metrics => {
+                    return metrics::render(&engine, Time::now(), out).map_err(|_| RenderError::Failed);
+                }
+                Document::Page { screen, query } => page::html(&engine, &watched, Time::now(), *screen, query),
                 Document::Findings { query } => page::json(&engine, Time::now(), query),
             };
-            fmt::Write::write_str(out, &text.map_err(Error::BadQuery)?).map_err(|_| Error::Failed)
+            fmt::Write::write_str(out, &text.map_err(RenderError::BadQuery)?).map_err(|_| RenderError::Failed)
         })
     }
 
-    fn start(write: impl Fn(&Document, &mut Output) -> Result<(), Error> + Send + 'static) -> io::Result<Self> {
-        let (sender, orders) = mpsc::channel::<Order>();
-        let unsent = Roster::new(MOST_UNSENT);
+    fn start(
+        write: impl Fn(&Document, &mut RenderBuffer) -> Result<(), RenderError> + Send + 'static,
+    ) -> io::Result<Self> {
+        let (sender, orders) = mpsc::channel::<RenderJob>();
+        let unsent = Allowance::new(MOST_UNSENT);
         thread::Builder::new().name("render".into()).spawn(move || {
             while let Ok(first) = orders.recv() {
                 let waiting = iter::once(first).chain(orders.try_iter());
@@ -68,10 +73,10 @@ impl Renderer {
                     if orders.iter().all(|order| order.reply.is_closed()) {
                         continue;
                     }
-                    let body = Output::capture(gzip, |out| write(&document, out)).map(|blocks| {
+                    let body = RenderBuffer::capture(gzip, |out| write(&document, out)).map(|blocks| {
                         let clients = orders.iter().map(|order| order.client.clone()).collect();
                         let ticket = unsent.admit(blocks.size(), clients);
-                        Body::new(blocks, ticket)
+                        SharedBody::new(blocks, ticket)
                     });
                     for order in orders {
                         order.reply.send(body.clone()).ok();
@@ -83,36 +88,36 @@ impl Renderer {
     }
 
     /// The whole document or an error, and never a part of it.
-    pub async fn render(&self, document: Document, gzip: bool, client: Eviction) -> Result<Body, Error> {
+    pub async fn render(&self, document: Document, gzip: bool, client: Hangup) -> Result<SharedBody, RenderError> {
         let (reply, body) = oneshot::channel();
-        self.0.send(Order { document, gzip, client, reply }).map_err(|_| Error::Failed)?;
-        body.await.unwrap_or(Err(Error::Failed))
+        self.0.send(RenderJob { document, gzip, client, reply }).map_err(|_| RenderError::Failed)?;
+        body.await.unwrap_or(Err(RenderError::Failed))
     }
 }
 
 /// Compresses as it is written to, so that a gzipped scrape never exists as text.
-enum Output {
+enum RenderBuffer {
     Plain(Blocks),
     /// Buffered, because each label is a write of its own, and each write to the compressor is costly.
     Gzip(Box<BufWriter<GzEncoder<Blocks>>>),
 }
 
-impl Output {
-    fn capture(gzip: bool, write: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Blocks, Error> {
+impl RenderBuffer {
+    fn capture(gzip: bool, write: impl FnOnce(&mut Self) -> Result<(), RenderError>) -> Result<Blocks, RenderError> {
         let compressor =
             || Box::new(BufWriter::with_capacity(BLOCK, GzEncoder::new(Blocks::default(), Compression::fast())));
         let mut out = if gzip { Self::Gzip(compressor()) } else { Self::Plain(Blocks::default()) };
-        catch_unwind(AssertUnwindSafe(|| write(&mut out))).unwrap_or(Err(Error::Failed))?;
+        catch_unwind(AssertUnwindSafe(|| write(&mut out))).unwrap_or(Err(RenderError::Failed))?;
         match out {
             Self::Plain(blocks) => Ok(blocks),
             Self::Gzip(compressor) => {
-                compressor.into_inner().ok().and_then(|gzip| gzip.finish().ok()).ok_or(Error::Failed)
+                compressor.into_inner().ok().and_then(|gzip| gzip.finish().ok()).ok_or(RenderError::Failed)
             }
         }
     }
 }
 
-impl fmt::Write for Output {
+impl fmt::Write for RenderBuffer {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         match self {
             Self::Plain(blocks) => blocks.write_all(text.as_bytes()),
@@ -132,7 +137,7 @@ mod tests {
 
     use super::*;
 
-    fn text(rendered: Result<Body, Error>) -> Result<String, Error> {
+    fn text(rendered: Result<SharedBody, RenderError>) -> Result<String, RenderError> {
         rendered.map(|body| io::read_to_string(bytes::Buf::reader(body)).unwrap())
     }
 
@@ -142,14 +147,17 @@ mod tests {
             out.write_str("half").unwrap();
             match document {
                 Document::Metrics => Ok(()),
-                Document::Page { .. } => Err(Error::Failed),
+                Document::Page { .. } => Err(RenderError::Failed),
                 Document::Findings { .. } => panic!("a bug"),
             }
         })
         .unwrap();
-        let render = |document| renderer.render(document, false, Eviction::default()).map(text);
-        assert_eq!(render(Document::Page { query: String::new() }).await, Err(Error::Failed));
-        assert_eq!(render(Document::Findings { query: String::new() }).await, Err(Error::Failed));
+        let render = |document| renderer.render(document, false, Hangup::default()).map(text);
+        assert_eq!(
+            render(Document::Page { screen: Screen::Problems, query: String::new() }).await,
+            Err(RenderError::Failed)
+        );
+        assert_eq!(render(Document::Findings { query: String::new() }).await, Err(RenderError::Failed));
         assert_eq!(render(Document::Metrics).await.unwrap(), "half");
     }
 
@@ -160,11 +168,11 @@ mod tests {
         let renderer = Renderer::start(move |_, out| {
             began.send(()).unwrap();
             may_proceed.recv().ok();
-            write!(out, "{}", renders.fetch_add(1, Ordering::Relaxed)).map_err(|_| Error::Failed)
+            write!(out, "{}", renders.fetch_add(1, Ordering::Relaxed)).map_err(|_| RenderError::Failed)
         })
         .unwrap();
         let ask = || {
-            let mut request = Box::pin(renderer.render(Document::Metrics, false, Eviction::default()).map(text));
+            let mut request = Box::pin(renderer.render(Document::Metrics, false, Hangup::default()).map(text));
             assert!(request.as_mut().now_or_never().is_none());
             request
         };

@@ -12,18 +12,17 @@ use http::{HeaderMap, Method, StatusCode};
 use http_body_util::Full;
 use itertools::Itertools;
 
-use super::body::Body;
-use super::render::{Document, Error, Renderer};
-use super::roster::Eviction;
+use super::allowance::Hangup;
+use super::body::SharedBody;
+use super::render::{Document, RenderError, Renderer};
 use crate::engine::Engine;
 use crate::metrics;
 use crate::model::Coverage;
+use crate::report::page::{POLICY, Screen, Watched};
 
-/// The page has one inline style sheet, an inline icon, a form, and no script.
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'";
+const HTML: &str = "text/html; charset=utf-8";
 
-type Response = http::Response<Full<Body>>;
+type Answer = http::Response<Full<SharedBody>>;
 
 /// What a port serves, besides the probes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +37,7 @@ pub struct Client {
     pub site: Site,
     /// It has shown a certificate, or needs none.
     pub is_trusted: bool,
-    pub eviction: Eviction,
+    pub hangup: Hangup,
 }
 
 pub struct Routes {
@@ -50,44 +49,48 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn new(engine: Arc<Engine>) -> io::Result<Self> {
-        let (metrics, pages) = (Renderer::of(engine.clone())?, Renderer::of(engine.clone())?);
+    pub fn new(engine: Arc<Engine>, watched: Watched) -> io::Result<Self> {
+        let (metrics, pages) = (Renderer::of(engine.clone(), watched.clone())?, Renderer::of(engine.clone(), watched)?);
         Ok(Self { engine, metrics, pages, has_synced: AtomicBool::new(false) })
     }
 
-    pub async fn answer(self: Arc<Self>, request: &Parts, client: Client) -> Response {
+    pub async fn answer(self: Arc<Self>, request: &Parts, client: Client) -> Answer {
         let query = || request.uri.query().unwrap_or_default().to_owned();
-        let document = match (request.uri.path(), client.site) {
+        let path = request.uri.path();
+        let page = match Screen::at(path) {
+            Some(screen) => Some(Document::Page { screen, query: query() }),
+            None => (path == "/findings").then(|| Document::Findings { query: query() }),
+        };
+        let document = match (path, client.site, page) {
             _ if request.method != Method::GET && request.method != Method::HEAD => {
                 let mut response = text(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are served");
                 response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
                 return response;
             }
             // The kubelet has no client certificate.
-            ("/healthz", _) => return text(StatusCode::OK, "ok"),
-            ("/readyz", _) => return self.readiness().await,
+            ("/healthz", ..) => return text(StatusCode::OK, "ok"),
+            ("/readyz", ..) => return self.readiness().await,
             _ if !client.is_trusted => return text(StatusCode::FORBIDDEN, "a client certificate is required"),
-            ("/metrics", Site::Metrics | Site::MetricsAndPage) => Document::Metrics,
-            ("/" | "/findings", Site::Metrics) => {
+            ("/metrics", Site::Metrics | Site::MetricsAndPage, _) => Document::Metrics,
+            (_, Site::Metrics, Some(_)) => {
                 return text(
                     StatusCode::NOT_FOUND,
                     "the metrics are at /metrics, and the status page at --page-listen",
                 );
             }
-            ("/" | "/findings", Site::MetricsAndPage) if !names_this_machine(&request.headers) => {
+            (_, Site::MetricsAndPage, Some(_)) if !names_this_machine(&request.headers) => {
                 return text(StatusCode::FORBIDDEN, "open the page as localhost, or serve it with --page-listen");
             }
-            ("/", _) => Document::Page { query: query() },
-            ("/findings", _) => Document::Findings { query: query() },
+            (.., Some(page)) => page,
             _ => return text(StatusCode::NOT_FOUND, "not found"),
         };
-        self.document(document, accepts_gzip(&request.headers), client.eviction).await
+        self.document(document, accepts_gzip(&request.headers), client.hangup).await
     }
 
-    async fn document(&self, document: Document, gzip: bool, client: Eviction) -> Response {
+    async fn document(&self, document: Document, gzip: bool, client: Hangup) -> Answer {
         let (renderer, content_type) = match document {
             Document::Metrics => (&self.metrics, metrics::CONTENT_TYPE),
-            Document::Page { .. } => (&self.pages, "text/html; charset=utf-8"),
+            Document::Page { .. } => (&self.pages, HTML),
             Document::Findings { .. } => (&self.pages, "application/json"),
         };
         match renderer.render(document, gzip, client).await {
@@ -99,15 +102,18 @@ impl Routes {
                 }
                 response
             }
-            Err(Error::BadQuery(cause)) => text(StatusCode::BAD_REQUEST, &cause),
-            Err(Error::Failed) => {
+            Err(RenderError::BadQuery(page)) if content_type == HTML => {
+                response(StatusCode::BAD_REQUEST, HTML, SharedBody::line(&page))
+            }
+            Err(RenderError::BadQuery(cause)) => text(StatusCode::BAD_REQUEST, &cause),
+            Err(RenderError::Failed) => {
                 tracing::error!("a render failed");
                 text(StatusCode::INTERNAL_SERVER_ERROR, "the render failed; see kubegap's log")
             }
         }
     }
 
-    async fn readiness(self: Arc<Self>) -> Response {
+    async fn readiness(self: Arc<Self>) -> Answer {
         match self.unreadiness().await {
             None => text(StatusCode::OK, "ok"),
             Some(cause) => text(StatusCode::SERVICE_UNAVAILABLE, &cause),
@@ -139,18 +145,18 @@ impl Routes {
     }
 }
 
-fn text(status: StatusCode, line: &str) -> Response {
-    response(status, "text/plain; charset=utf-8", Body::line(line))
+fn text(status: StatusCode, line: &str) -> Answer {
+    response(status, "text/plain; charset=utf-8", SharedBody::line(line))
 }
 
-fn response(status: StatusCode, content_type: &'static str, body: Body) -> Response {
-    let mut response = Response::new(Full::new(body));
+fn response(status: StatusCode, content_type: &'static str, body: SharedBody) -> Answer {
+    let mut response = Answer::new(Full::new(body));
     *response.status_mut() = status;
     let headers = [
         (header::CONTENT_TYPE, content_type),
         (header::CACHE_CONTROL, "no-store"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, POLICY.as_str()),
     ];
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response

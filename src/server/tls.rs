@@ -20,7 +20,7 @@ pub struct TlsFiles {
 }
 
 #[derive(PartialEq, Eq)]
-struct Contents {
+struct TlsContents {
     certificate: Vec<u8>,
     key: Vec<u8>,
     client_ca: Option<Vec<u8>>,
@@ -33,7 +33,7 @@ pub struct Tls {
 
 struct Current {
     /// As last read, usable or not. `None` if they could not be read.
-    contents: Option<Contents>,
+    contents: Option<TlsContents>,
     /// From the last contents that were usable.
     acceptor: TlsAcceptor,
 }
@@ -67,16 +67,16 @@ impl Tls {
 }
 
 impl TlsFiles {
-    fn read(&self) -> anyhow::Result<Contents> {
+    fn read(&self) -> anyhow::Result<TlsContents> {
         let read = |path: &PathBuf| {
             let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             anyhow::Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())
         };
         let client_ca = self.client_ca.as_ref().map(read).transpose()?;
-        Ok(Contents { certificate: read(&self.certificate)?, key: read(&self.key)?, client_ca })
+        Ok(TlsContents { certificate: read(&self.certificate)?, key: read(&self.key)?, client_ca })
     }
 
-    fn acceptor(&self, contents: &Contents) -> anyhow::Result<TlsAcceptor> {
+    fn acceptor(&self, contents: &TlsContents) -> anyhow::Result<TlsAcceptor> {
         #[allow(deprecated, reason = "kube uses ring, and a second provider would make its choice ambiguous")]
         let provider = Arc::new(ring::default_provider());
         let clients = match self.client_ca.as_ref().zip(contents.client_ca.as_ref()) {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::CopyOnWrite;
 use crate::kinds::{Builtin, Object};
-use crate::model::{Coverage, Fault, Key, Resource, Text};
+use crate::model::{Coverage, Fault, Key, Resource, Text, Time};
 
 #[derive(Clone)]
 pub struct Table {
@@ -44,6 +44,7 @@ impl Counters {
 pub(super) struct Scope {
     pub coverage: Coverage,
     pub cause: Text,
+    pub since: Option<Time>,
     latest_list: u32,
 }
 
@@ -92,12 +93,16 @@ impl Table {
         self.scopes.entry(Key(scope)).or_insert(Scope {
             coverage: Coverage::Syncing,
             cause: Text::EMPTY,
+            since: None,
             latest_list: 0,
         })
     }
 
-    pub(super) fn cover(&mut self, scope: Text, coverage: Coverage, cause: Text) {
+    pub(super) fn cover(&mut self, scope: Text, coverage: Coverage, cause: Text, at: Time) {
         let scope = self.scope(scope);
+        if scope.since.is_none() || (scope.coverage == Coverage::Live) != (coverage == Coverage::Live) {
+            scope.since = Some(at);
+        }
         (scope.coverage, scope.cause) = (coverage, cause);
     }
 

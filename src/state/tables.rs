@@ -10,7 +10,7 @@ use super::CopyOnWrite;
 use super::table::{Rows, Table};
 use crate::config::Config;
 use crate::kinds::{AnnotatedMute, Builtin, Need, Object};
-use crate::model::{Coverage, Kind, ObjectRef, Owner, Resource, Text};
+use crate::model::{Coverage, Kind, ObjectRef, Owner, Resource, Text, Time};
 
 /// Every iterator here is in the order of kind, namespace and name.
 #[derive(Clone)]
@@ -43,6 +43,8 @@ pub struct Watch<'a> {
     pub scope: &'a Text,
     pub coverage: Coverage,
     pub cause: &'a Text,
+    /// When it became live, or ceased to be. `None` until its first answer.
+    pub since: Option<Time>,
 }
 
 /// Released rules take `syncing`, `stale` and `forbidden` for blindness, which a lack of evidence is not.
@@ -166,6 +168,7 @@ impl Tables {
                 scope: &scope.0,
                 coverage: published(resource, held.coverage),
                 cause: &held.cause,
+                since: held.since,
             })
         })
     }

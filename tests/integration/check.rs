@@ -2,9 +2,11 @@
 
 mod charts;
 mod cluster;
+mod habits;
 mod input;
 mod outputs;
 mod terminal;
+mod transcripts;
 
 use serde_json::{Value, json};
 

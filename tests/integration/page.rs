@@ -1,6 +1,7 @@
 //! The status page, in a real browser.
 
 mod browser;
+mod crowd;
 
 use std::fs;
 
@@ -12,78 +13,92 @@ use crate::harness::{Cluster, Exporter, deployment, kubegap, merged, pdb, until}
 use crate::spine::assert_serves_the_demo;
 use browser::Browser;
 
-/// In both colour schemes, on a desk and on a phone.
+/// Unfolded, in both colour schemes, on a desk and on the narrowest phone.
 #[track_caller]
 fn assert_readable(browser: &mut Browser) {
-    for (scheme, width) in [("light", 1280), ("dark", 1280), ("light", 375)] {
+    browser.run("document.querySelectorAll('details').forEach(details => details.open = true)");
+    for (scheme, width) in [("light", 1440), ("dark", 768), ("light", 320)] {
         browser.emulate(scheme, width);
         let [contrast, page]: [f64; 2] = serde_json::from_value(browser.run(include_str!("page/contrast.js"))).unwrap();
         assert!(contrast >= 4.5 && (page < 0.5) == (scheme == "dark"), "{scheme}: {contrast}, {page}");
         let overflow = browser.run("document.documentElement.scrollWidth - document.documentElement.clientWidth");
         assert_eq!(overflow, 0, "at {width} pixels");
+        assert_eq!(browser.run(include_str!("page/split_words.js")), json!([]), "at {width} pixels");
     }
 }
 
 #[test]
-fn the_demo_shows_its_problems_and_filters_them() {
+fn the_demo_says_what_it_is_and_every_link_leads_to_a_readable_screen() {
     let (exporter, mut browser) = (Exporter::demo(), Browser::start());
     assert_serves_the_demo(&exporter);
     browser.open(&exporter.url("/"));
-    assert_eq!(browser.texts("article").len(), 5);
-    assert_readable(&mut browser);
+    assert!(browser.text("h1").contains("the demo"));
+    let overrides = browser.text("#overrides tbody tr");
+    assert!(overrides.contains("helm") && overrides.contains("50 → 1") && overrides.contains(" UTC"), "{overrides}");
 
+    let links = browser.run("[...document.links].map(link => link.href)");
+    let links =
+        serde_json::from_value::<Vec<String>>(links).unwrap().into_iter().filter(|url| !url.ends_with("/findings"));
+    let screens = links.into_group_map_by(|url| url.split('#').next().unwrap().to_owned());
+    assert!(screens.len() >= 9, "{screens:#?}");
+    for (screen, links) in screens {
+        browser.open(&screen);
+        assert!(!browser.text("main").contains("not open"), "{screen}");
+        assert_readable(&mut browser);
+        for (_, anchor) in links.iter().filter_map(|url| url.split_once('#')) {
+            assert_eq!(browser.texts(&format!("#{anchor}")).len(), 1, "{screen}#{anchor}");
+        }
+    }
+    assert!(browser.requests.iter().all(|url| url.starts_with("data:") || url.starts_with(&exporter.url("/"))));
+    assert_eq!(browser.complaints, [""; 0]);
+
+    browser.open(&exporter.url("/?severity=high"));
+    assert!(browser.text("main").contains("severity must be one of info, warning, critical"));
+    browser.click("main a");
+    assert!(!browser.texts("article").is_empty());
+    assert_eq!(exporter.get("/?severity=high").status, 400);
+}
+
+#[test]
+fn without_scripts_the_form_filters_and_a_card_has_its_commands() {
+    let (exporter, mut browser) = (Exporter::demo(), Browser::start());
+    assert_serves_the_demo(&exporter);
+    browser.forbid_scripts();
+    browser.open(&exporter.url("/"));
     let budget = &exporter.findings(&[("check", "pdb-never-allows")])[0];
-    let field = |key: &str| budget[key].as_str().unwrap().replace('`', "");
-    let overrides = browser.texts("#overrides tbody tr");
-    assert!(overrides[0].contains("helm") && overrides[0].contains("50 → 1"), "{overrides:?}");
-
     for key in ["namespace", "check", "severity"] {
-        browser.choose(key, &field(key));
+        browser.select(key, budget[key].as_str().unwrap());
     }
     browser.click("form button");
-    let [card] = &browser.texts("article")[..] else { panic!("{:?}", browser.texts("article")) };
-    assert!(card.contains(&field("message")) && card.contains(&field("fix")), "{card}");
-    assert_eq!(browser.texts("option:checked").iter().filter(|chosen| *chosen == "all").count(), 0);
+
+    let commands = budget["steps"].as_array().unwrap().iter().filter_map(|step| step["command"].as_str());
+    assert_eq!(browser.texts("article").len(), 1);
+    assert_eq!(browser.texts("article pre"), commands.collect_vec());
+    assert_eq!(browser.run("document.querySelector('.command button').checkVisibility()"), false);
 
     let link = browser.run("document.querySelector('a[href^=findings]').getAttribute('href')");
     let filtered: Value = serde_json::from_str(&exporter.get(&format!("/{}", link.as_str().unwrap())).body).unwrap();
     assert_eq!(filtered["findings"], json!([budget]));
-
-    browser.click("form a");
-    assert_eq!(browser.texts("article").len(), 5);
-    let loaded = browser.requests.iter().filter(|url| !url.starts_with("data:"));
-    assert_eq!(loaded.map(|url| url.split('?').next().unwrap()).collect_vec(), [exporter.url("/").as_str(); 3]);
-    assert_eq!(browser.complaints, [""; 0]);
 }
 
 #[test]
-fn five_thousand_findings_stay_readable_and_their_names_stay_text() {
-    let markup = format!("<img src=x><script>alert(1)</script>{}", "a".repeat(200));
-    let objects = (0..5000).flat_map(|number| {
-        let name = if number == 0 { markup.clone() } else { format!("web-{number}") };
-        let metadata = json!({ "metadata": { "namespace": format!("team-{:02}", number % 40) } });
-        [deployment(&name, 2), pdb(&name, json!({ "maxUnavailable": 0 }))]
-            .map(|object| merged(object, metadata.clone()))
-    });
+fn names_stay_text_however_long() {
+    let markup = format!("<img src=x><script>alert(1)</script>&#?{}", "a".repeat(200));
+    let objects = [deployment(&markup, 2), pdb(&markup, json!({ "maxUnavailable": 0 }))];
+    let objects = objects.map(|object| merged(object, json!({ "metadata": { "namespace": "shop" } })));
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("many.json"), objects.into_iter().join("\n")).unwrap();
+    fs::write(folder.path().join("web.json"), objects.iter().join("\n")).unwrap();
     let exporter = Exporter::spawn(kubegap(&["serve", "-f"]).arg(folder.path()), "").ready();
-    assert_eq!(exporter.findings(&[]).len(), 5000);
 
     let mut browser = Browser::start();
     browser.open(&exporter.url("/"));
-    assert!(browser.texts("#summary")[0].replace(',', "").starts_with("5000 problems"));
-    assert_eq!(browser.texts(".pager span")[0], "Page 1 of 50");
-
-    browser.choose("namespace", "team-00");
-    browser.click("form button");
-    let mut titles = browser.texts("article h3");
-    assert!(titles.iter().any(|title| title.ends_with(&markup)) && browser.texts("img, script").is_empty());
-    assert_readable(&mut browser);
-    browser.click("a[rel=next]");
-    titles.extend(browser.texts("article h3"));
-    assert_eq!(titles.iter().filter(|title| title.contains("team-00/")).unique().count(), 125);
-    assert_eq!(titles.len(), 125);
+    browser.click("article h3 a");
+    assert!(browser.text("article h3 a").ends_with(&markup) && browser.texts("img, main script").is_empty());
+    browser.emulate("light", 320);
+    assert_eq!(
+        browser.run("document.documentElement.scrollWidth"),
+        browser.run("document.documentElement.clientWidth")
+    );
 }
 
 #[test]
@@ -108,9 +123,9 @@ fn the_rule_that_a_blind_page_offers_restores_its_sight() {
     };
     assert!(reload("[role=alert]")[0].contains("problems may be missing"));
     assert!(!reload("#summary")[0].contains("No problems"));
-    let rules = reload("#coverage > pre");
+    let rules = reload("#coverage > .command pre");
     assert!(rules[0].contains("poddisruptionbudgets"), "{rules:?}");
     grant("offered", &rules[0]);
-    until("the warning to go", || reload(".banner").is_empty());
+    until("the warning to go", || reload("main .banner").is_empty());
     assert!(reload("#summary")[0].contains("No problems found"));
 }

@@ -5,60 +5,69 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use maud::{Markup, html};
 
+use super::markup::{command, past, table, words};
 use crate::advice::counted;
 use crate::model::Coverage;
-use crate::report::style::safe;
-use crate::report::summary::KindCoverage;
-use crate::report::{Report, json};
-
-const MOST_UNJUDGED: usize = 50;
+use crate::report::summary::{KindCoverage, Report, grouped};
+use crate::report::{json, unchecked};
 
 pub fn section(report: &Report) -> Markup {
     let having = |wanted: &[Coverage]| report.kinds.iter().filter(|kind| wanted.contains(&kind.coverage)).collect_vec();
-    let troubled = having(&[Coverage::Forbidden, Coverage::Stale, Coverage::Syncing]);
-    let (not_granted, live) = (having(&[Coverage::NotGranted]), having(&[Coverage::Live]));
+    let troubled = having(&[Coverage::Forbidden, Coverage::Stale, Coverage::Syncing, Coverage::Unavailable]);
+    let (installed, optional): (Vec<_>, Vec<_>) =
+        having(&[Coverage::NotGranted]).into_iter().partition(|kind| unchecked::is_installed(kind));
+    let (live, checks) = (having(&[Coverage::Live]), unchecked::checks(report));
+    // In an outage every kind has the same story.
+    let rows =
+        grouped(troubled.iter().map(|kind| ((in_words(kind.coverage), kind.coverage.is_blind(), &kind.cause), *kind)))
+            .into_iter();
+    let rows = rows.map(|((state, is_blind, cause), kinds)| {
+        let state = html! {
+            span.state.critical[is_blind] { (state) }
+            @if let Some(since) = kinds.iter().map(|kind| kind.since).min() { " since " (past(since, report.now)) }
+        };
+        [names(&kinds), state, words(cause)]
+    });
     html! {
         section #coverage {
             h2 { "Coverage" }
-            @if !troubled.is_empty() { (table(&troubled)) (missing_rules(&having(&[Coverage::Forbidden]))) }
-            @if !report.not_evaluated.is_empty() || !report.unjudged.is_empty() {
+            @if !troubled.is_empty() {
+                (table(["Kinds", "State", "Cause"], rows))
+                (missing_rules(&having(&[Coverage::Forbidden])))
+            }
+            @if !checks.is_empty() {
                 h3 { "Not evaluated" }
-                ul {
-                    @for (check, why) in &report.not_evaluated { li { (check) ": " (safe(why)) } }
-                    @for (object, why) in report.unjudged.iter().take(MOST_UNJUDGED) { li { (safe(object)) ": " (safe(why)) } }
-                    @if report.unjudged.len() > MOST_UNJUDGED { li { (report.unjudged.len() - MOST_UNJUDGED) " more objects" } }
+                ul { @for line in checks { li { (words(line)) } } }
+            }
+            @if let Some(sentence) = unchecked::installed_kinds(report) {
+                p { (words(sentence)) }
+                (command(unchecked::DISCOVER, None))
+                details #installed { summary { "The installed kinds that go unread" } p { (names(&installed)) } }
+            }
+            @if !optional.is_empty() {
+                details #optional {
+                    summary { (counted(optional.len(), "optional kind")) " not granted" }
+                    ul { @for kind in &optional { li { (words(kind.name())) ": " (words(unchecked::why_unread(kind))) } } }
+                    (missing_rules(&optional))
                 }
             }
-            @if !not_granted.is_empty() {
-                details {
-                    summary { (counted(not_granted.len(), "optional kind")) " not granted, which is normal" }
-                    (table(&not_granted))
-                    (missing_rules(&not_granted))
-                }
-            }
-            details {
-                summary { (counted(live.len(), "kind")) " live" }
-                p { (safe(live.iter().map(|kind| kind.name()).join(", "))) }
-            }
+            @if !live.is_empty() { details #live { summary { (counted(live.len(), "kind")) " live" } p { (names(&live)) } } }
         }
     }
 }
 
-fn table(kinds: &[&KindCoverage]) -> Markup {
-    html! {
-        table {
-            thead { tr { th { "Kind" } th { "State" } th { "Cause" } } }
-            tbody {
-                @for kind in kinds {
-                    tr.critical[kind.coverage.is_blind()] {
-                        td { (safe(kind.name())) }
-                        td.state { (kind.coverage) }
-                        td { (safe(&kind.cause)) }
-                    }
-                }
-            }
-        }
+fn in_words(coverage: Coverage) -> &'static str {
+    match coverage {
+        Coverage::Syncing => "Being read for the first time",
+        Coverage::Live => "Live",
+        Coverage::Stale | Coverage::Unavailable => "Cannot be read",
+        Coverage::Forbidden => "Forbidden",
+        Coverage::NotGranted => "Not granted",
     }
+}
+
+fn names(kinds: &[&KindCoverage]) -> Markup {
+    words(kinds.iter().map(|kind| kind.name()).join(", "))
 }
 
 fn missing_rules(kinds: &[&KindCoverage]) -> Markup {
@@ -74,9 +83,9 @@ fn missing_rules(kinds: &[&KindCoverage]) -> Markup {
         @for (scope, groups) in &scopes {
             p {
                 "To read them, add to the rules of kubegap's "
-                @if scope.is_empty() { "ClusterRole:" } @else { "Role in " (safe(scope)) ":" }
+                @if scope.is_empty() { "ClusterRole:" } @else { "Role in " (words(scope)) ":" }
             }
-            pre { (groups.iter().map(rule).join("")) }
+            (command(&groups.iter().map(rule).join(""), None))
         }
     }
 }

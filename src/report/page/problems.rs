@@ -1,81 +1,122 @@
-//! The page's list of problems.
+//! The list of problems, and one problem's own screen. Each comes with its title.
 
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::filter::Filter;
+use super::card::{Fold, advice, card};
+use super::doubts::Doubts;
+use super::filter::{PageFilter, address};
+use super::frame::Watched;
+use super::markup::{query, words};
+use super::paging::{self, PER_PAGE};
+use super::runbooks;
 use crate::advice::counted;
-use crate::report::Report;
-use crate::report::style::safe;
-use crate::report::summary::Problem;
+use crate::finding::Finding;
+use crate::model::Time;
+use crate::report::summary::{Report, ReportedProblem, statement, tally};
 
-/// With these two, a page stays small however bad the day is.
-pub const PER_PAGE: usize = 100;
-const MOST_RELATED: usize = 30;
+/// So few problems are all shown unfolded. Of more, only the first is.
+const MOST_UNFOLDED: usize = 3;
 
-pub fn section(report: &Report, filter: &Filter) -> Markup {
-    let pages = report.problems.len().div_ceil(PER_PAGE).max(1);
-    // Problems get fixed while somebody reads, so a page past the end is the last one.
-    let page = filter.page.clamp(1, pages);
-    let link = |page: usize| Some(filter.query(page)).filter(|query| !query.is_empty()).unwrap_or("?".into());
-    let pager = html! {
-        @if pages > 1 {
-            nav.pager aria-label="Pages" {
-                span { "Page " (page) " of " (pages) }
-                @if page > 1 { a rel="prev" href=(link(page - 1)) { "Previous" } }
-                @if page < pages { a rel="next" href=(link(page + 1)) { "Next" } }
+pub fn all(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watched) -> (String, Markup) {
+    let shown = report.problems.iter().filter(|problem| filter.takes(problem)).collect_vec();
+    let page = paging::page(shown.iter().copied(), |p| place(p), &filter.start, &format!("./{}", filter.query()));
+    let fold = |index| if index == 0 || shown.len() <= MOST_UNFOLDED { Fold::Open } else { Fold::Closed };
+    let main = html! {
+        p #summary {
+            @if shown.is_empty() { (doubts.verdict_on_nothing(filter)) } @else { strong { (tally(shown.iter().copied())) } }
+            " "
+            span.faint {
+                @if shown.len() < report.problems.len() {
+                    "The filter hides " (counted(report.problems.len() - shown.len(), "problem")) ". "
+                }
+                (report.extent())
             }
+        }
+        @if shown.iter().any(|problem| problem.recent) { (recent()) }
+        (filter.form(&report.problems))
+        section #problems aria-label="Problems" {
+            (page.pager)
+            @for (index, problem) in page.entries.iter().enumerate() {
+                (card(problem, report.now, watched.context(), fold(index)))
+            }
+            (page.pager)
         }
     };
-    html! {
-        section #problems aria-label="Problems" {
-            @if filter.is_set() { p.faint { "The filter leaves " (counted(report.problems.len(), "problem")) "." } }
-            (pager)
-            @for problem in report.problems.iter().skip((page - 1) * PER_PAGE).take(PER_PAGE) { (card(problem, report)) }
-            (pager)
-        }
-    }
+    (counted(shown.len(), "problem"), main)
 }
 
-fn card(problem: &Problem, report: &Report) -> Markup {
-    let (lead, related) = (problem.lead(), problem.related().collect_vec());
-    html! {
-        article class=(problem.grade()) {
-            div.head {
-                span.badge { (problem.grade()) }
-                h3 { (safe(problem.title())) }
-                span.faint title={ "Its runbook: kubegap explain " (lead.check) } { (lead.check) " (" (lead.reason) ")" }
-                @if let Some((since, age)) = problem.since.zip(report.age(problem.since)) {
-                    time.faint datetime=(since) title=(since) { (age) }
-                }
-            }
-            p { (prose(&problem.message())) }
-            p.fix { b { "Fix " } (prose(&lead.advice.fix())) }
-            @if !related.is_empty() {
-                details {
-                    summary { (counted(related.len(), "related finding")) }
-                    ul {
-                        @for finding in related.iter().take(MOST_RELATED) {
-                            li {
-                                (prose(&problem.about(finding)))
-                                @if finding.check != lead.check { p.fix { b { "Fix " } (prose(&finding.advice.fix())) } }
-                            }
-                        }
-                        @if related.len() > MOST_RELATED {
-                            li.faint { (related.len() - MOST_RELATED) " more are in " a href="findings" { "the JSON" } "." }
+pub fn one(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watched) -> (String, Markup) {
+    let at_root = report.problems.iter().filter(|p| filter.addresses(&p.root.object, &p.root.component));
+    let mut at_root = at_root.filter(|problem| filter.check.is_none_or(|check| check == problem.lead().check));
+    let Some(problem) = at_root.next() else { return ("not open".into(), not_open(report, doubts, filter, watched)) };
+
+    let own = address(&problem.root, problem.lead().check);
+    let key = |f: &&Finding| format!("{}/{}/{}/{}", f.object, f.component, f.check, f.reason);
+    let page = paging::page(&problem.findings, key, &filter.start, &own);
+    let main = html! {
+        section #problem {
+            (card(problem, report.now, watched.context(), Fold::None))
+            @if problem.recent { (recent()) }
+        }
+        @if problem.findings.len() > 1 {
+            section #affected {
+                h2 { "Its " (counted(problem.findings.len(), "finding")) }
+                (page.pager)
+                @for finding in &page.entries {
+                    details id=(key(finding)) {
+                        summary { (words(statement(finding))) " " span.faint { (words(finding.check)) } }
+                        article .(finding.severity) {
+                            p { (words(&finding.advice.what)) " " a href=(runbooks::address(finding.check)) { "Runbook" } }
+                            (advice(finding, watched.context()))
                         }
                     }
                 }
+                (page.pager)
             }
         }
+    };
+    (problem.title(), main)
+}
+
+/// A link from an alert may outlive its problem, or the problem may since have found another root or check.
+fn not_open(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watched) -> Markup {
+    let is_addressed = |finding: &Finding| {
+        filter.addresses(&finding.object, &finding.component)
+            || filter.addresses(&finding.root.object, &finding.root.component)
+    };
+    let others = report.problems.iter().filter(|problem| problem.findings.iter().any(is_addressed));
+    let others = others.take(PER_PAGE).collect_vec();
+    let search = query([("q", filter.name.as_str()), ("namespace", &filter.namespace)]);
+    html! {
+        p #summary {
+            @if let Some(doubt) = doubts.first() {
+                strong { "kubegap cannot tell whether this problem is open: " (words(doubt)) "." }
+            } @else if report.muted.iter().any(is_addressed) {
+                strong { "This problem is not open, but the object has a finding that is muted." }
+                " " a href={ "muted" (search) } { "See why" }
+            } @else {
+                strong { "This problem is not open." }
+            }
+        }
+        section #problems {
+            @if !others.is_empty() { h2 { "The object is part of " (counted(others.len(), "other problem")) } }
+            @for problem in others { (card(problem, report.now, watched.context(), Fold::Open)) }
+        }
+        p { a href="./" { "Show all problems" } }
     }
 }
 
-/// Sets what is between backticks as code.
-fn prose(text: &str) -> Markup {
+fn recent() -> Markup {
     html! {
-        @for (index, part) in safe(text).split('`').enumerate() {
-            @if index % 2 == 1 { code { (part) } } @else { (part) }
-        }
+        p #recent .faint { "A recent problem is younger than its check's wait. It may pass by itself, and does not alert yet." }
     }
+}
+
+/// Sorts as the report does: gravest first, then oldest.
+fn place(problem: &ReportedProblem) -> String {
+    let (root, since) = (&problem.root, problem.since.map_or(0, Time::unix));
+    let object = &root.object;
+    let root = format!("{} {} {} {}", object.namespace, object.kind, object.name, root.component);
+    format!("{} {since:010} {root} {}", problem.rank(), problem.lead().check)
 }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::problems::PER_PAGE;
+use super::paging::PER_PAGE;
+use super::{Screen, Watched};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::kinds::{Builtin, Decoder};
@@ -30,7 +31,11 @@ fn cluster(autoscalers: impl IntoIterator<Item = (String, String)>) -> Engine {
 }
 
 fn page(engine: &Engine, query: &str) -> String {
-    super::html(engine, Time::now(), query).unwrap()
+    super::html(engine, &Watched::Demo, Time::now(), Screen::Problems, query)
+        .unwrap()
+        .replace("<wbr>", "")
+        .replace(r#"<span class="word">"#, "")
+        .replace("</span>", "")
 }
 
 #[test]
@@ -45,7 +50,7 @@ fn pages_together_show_each_problem_once_and_keep_the_filter() {
         ["page=0", "namespace=shop&page=99999999999", "namespace=&check=", "namespace=x"].map(shown),
         [PER_PAGE, 50, PER_PAGE, 0]
     );
-    assert!(page(&engine, "namespace=shop").contains(r#"href="?namespace=shop&amp;page=2""#));
+    assert!(page(&engine, "namespace=shop").contains(r#"href="./?namespace=shop&amp;after="#));
 
     let json: Value =
         serde_json::from_str(&super::json(&engine, Time::now(), "namespace=shop&page=2").unwrap()).unwrap();
@@ -54,16 +59,20 @@ fn pages_together_show_each_problem_once_and_keep_the_filter() {
 
 #[test]
 fn a_wrong_filter_is_refused_with_the_right_values() {
-    let error = super::html(&cluster([]), Time::now(), "severity=high").unwrap_err();
+    let error = super::json(&cluster([]), Time::now(), "severity=high").unwrap_err();
     assert_eq!(error, "severity must be one of info, warning, critical");
 }
 
 #[test]
 fn names_and_queries_stay_text() {
     let engine = cluster([("\"><script>".into(), "`<script>alert(1)</script>\u{202e}".into())]);
-    for query in ["", "namespace=%22%3E%3Cscript%3E"] {
+    for query in ["", "namespace=%22%3E%3Cscript%3E", "q=%3Cscript%3E"] {
         let page = page(&engine, query);
-        assert!(page.contains("&lt;script&gt;alert(1)") && !page.contains("<script") && !page.contains('\u{202e}'));
+        assert!(
+            page.contains("&lt;script&gt;alert(1)")
+                && page.matches("<script").count() == 1
+                && !page.contains('\u{202e}')
+        );
     }
 }
 
@@ -80,6 +89,7 @@ fn a_page_that_cannot_see_is_not_green_and_gives_the_missing_rule() {
     for coverage in [Coverage::Syncing, Coverage::Stale, Coverage::Forbidden] {
         let page = lose(coverage);
         assert!(page.contains("problems may be missing") && !page.contains("No problems found"), "{coverage}");
+        assert!(!page.contains("No finding is muted"), "{coverage}");
         let has_rule = page.contains("- apiGroups: [\"policy\"]\n  resources: [\"poddisruptionbudgets\"]");
         assert_eq!(has_rule, coverage == Coverage::Forbidden);
     }

@@ -93,7 +93,7 @@ fn a_cluster_with_the_five_incidents_and_its_dump_give_the_same_findings() {
 }
 
 /// Makes a budget that allows no eviction, and gives its finding.
-fn zero_budget(namespace: &Namespace) -> String {
+pub fn zero_budget(namespace: &Namespace) -> String {
     namespace.create(&deployment("web", 2));
     namespace.create(&pdb("web", json!({ "maxUnavailable": 0 })));
     namespace.wait_for("PodDisruptionBudget", "web", |budget| budget["status"]["expectedPods"] == 2);

@@ -26,7 +26,13 @@ fn sarif_is_valid_and_points_at_the_object_in_its_file() {
         assert_eq!(schema.iter_errors(&log).map(|error| error.to_string()).collect_vec(), [""; 0], "{log:#}");
         log
     };
-    assert!(!sarif(&["--demo"], 1)["runs"][0]["results"].as_array().unwrap().is_empty());
+    // Code scanning refuses a result that has no line, or whose address is not relative to the checkout.
+    let of_cluster = sarif(&["--demo"], 1)["runs"][0]["results"].take();
+    let places = of_cluster.as_array().unwrap().iter().map(|result| &result["locations"][0]["physicalLocation"]);
+    let places = places.map(|place| format!("{}:{}", place["artifactLocation"]["uri"], place["region"]["startLine"]));
+    let places = places.collect_vec();
+    assert!(places.contains(&r#""cluster/payments/Deployment/checkout":1"#.into()), "{places:?}");
+    assert!(places.iter().all(|place| place.starts_with("\"cluster/") && place.ends_with(":1")), "{places:?}");
     assert_eq!(sarif(&["-f", ".", "--only", "orphaned"], 2)["runs"][0]["results"], json!([]));
 
     let mut log = sarif(&["-f", "."], 1);
@@ -50,6 +56,8 @@ fn a_finding_in_json_has_its_public_fields() {
     for prose in ["message", "fix"] {
         assert!(!finding.remove(prose).unwrap().as_str().unwrap().is_empty());
     }
+    assert!(finding.remove("steps").unwrap()[0]["command"].is_string());
+    assert_eq!(finding.remove("chain").unwrap()[0]["name"], "web");
     assert!(finding.remove("line").unwrap().is_u64());
     let root = json!({ "namespace": "default", "group": "policy", "kind": "PodDisruptionBudget", "name": "web", "component": "" });
     let expected = json!({

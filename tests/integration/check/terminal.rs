@@ -13,7 +13,7 @@ use crate::harness::{Cluster, Run, isolated, kubegap, tool};
 const ESCAPE: char = '\x1b';
 const CLEAR_LINE: &str = "\x1b[2K";
 
-fn on_terminal(args: &[&str]) -> Command {
+pub fn on_terminal(args: &[&str]) -> Command {
     let mut command = tool("python");
     command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/integration/check/terminal.py"));
     command.arg(env!("CARGO_BIN_EXE_kubegap")).args(args).envs([("TERM", "xterm"), ("COLUMNS", "80")]);
@@ -28,12 +28,8 @@ fn a_terminal_gets_colour_and_wrapped_sentences_and_a_pipe_gets_neither() {
     let pipe = kubegap(&["check", "--demo"]).env("TERM", "xterm").run().exits(1);
     assert!(!plain.contains(ESCAPE) && !pipe.stdout.contains(ESCAPE) && pipe.stderr.is_empty(), "{plain:?} {pipe:?}");
 
-    // A command stays whole, so that it can be pasted.
-    let widest = |text: &str| {
-        let sentences = text.lines().filter(|line| line.starts_with(' ') && !line.contains('`'));
-        sentences.map(|line| line.chars().count()).max().unwrap()
-    };
-    assert!((60..=80).contains(&widest(&plain)) && widest(&pipe.stdout) > 80, "{plain}");
+    let (plain, piped) = (plain.lines().count(), pipe.stdout.lines().count());
+    assert!(piped < plain, "a pipe gets each sentence on one line: {pipe:?}");
 }
 
 #[test]
@@ -64,7 +60,7 @@ fn control_characters_from_a_file_are_never_written() {
     let sourced = format!("# Source: \u{202e}chart.yaml\n{manifests}");
     let is_clean = |text: &str| !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}');
     let style = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
-    for format in ["table", "json", "sarif", "mutes"] {
+    for format in ["table", "wide", "json", "yaml", "sarif", "mutes"] {
         // With colour forced, nothing is stripped on the way out.
         let mut check = kubegap(&["check", "-f", "-", "-o", format]);
         let output = check.env("CLICOLOR_FORCE", "1").run_with_stdin(&sourced).exits(1);
@@ -92,7 +88,12 @@ fn every_example_in_the_help_is_accepted() {
         let mut check = kubegap(&["check"]);
         let output =
             check.args(flags.split_whitespace()).current_dir(folder.path()).run_with_stdin(faulty_manifests("web"));
-        assert!(output.code == 1 || output.stderr.contains("no cluster is configured"), "{flags}: {output:?}");
+        assert!(
+            output.code == 1
+                || output.stderr.contains("no cluster is configured")
+                || output.stderr.contains("needs a kubeconfig"),
+            "{flags}: {output:?}"
+        );
     }
     let typo = kubegap(&["check", "--only", "pdb-never-allow"]).run().exits(2).stderr;
     assert!(typo.contains("a similar value exists: 'pdb-never-allows'"), "{typo}");

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{isolated, tool, until};
+use crate::harness::{eventually, isolated, tool, until};
 
 const FLAGS: [&str; 8] = [
     "--headless",
@@ -72,8 +72,51 @@ impl Browser {
         self.leave_by(&format!("document.querySelector({selector:?}).click()"));
     }
 
-    pub fn choose(&mut self, name: &str, value: &str) {
+    /// Sets a menu, and leaves it to the form's button to apply that.
+    pub fn select(&mut self, name: &str, value: &str) {
         self.run(&format!("document.querySelector('[name={name}] [value={value:?}]').selected = true"));
+    }
+
+    /// Sets a menu as a person does, which applies it.
+    pub fn choose(&mut self, name: &str, value: &str) {
+        self.select(name, value);
+        self.leave_by(&format!(
+            "document.querySelector('[name={name}]').dispatchEvent(new Event('change', {{bubbles: true}}))"
+        ));
+    }
+
+    pub fn search(&mut self, text: &str) {
+        self.run("document.querySelector('[name=q]').focus()");
+        self.call("Input.insertText", json!({ "text": text }));
+        self.click("form button");
+    }
+
+    /// Clicks a button, and gives what is then on the clipboard.
+    pub fn copy(&mut self, button: &str) -> String {
+        let session = self.session.take();
+        self.call(
+            "Browser.grantPermissions",
+            json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+        );
+        self.session = session;
+        self.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        self.run(&format!("document.querySelector({button:?}).click()"));
+        eventually("the clipboard", || match self.run("navigator.clipboard.readText()").as_str() {
+            None | Some("") => Err("nothing".into()),
+            Some(text) => Ok(text.to_owned()),
+        })
+    }
+
+    /// Those of pages. The test's own still run.
+    pub fn forbid_scripts(&mut self) {
+        self.call("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
+    }
+
+    /// The visible text of the first element that matches.
+    #[track_caller]
+    pub fn text(&mut self, selector: &str) -> String {
+        let first = self.texts(selector).into_iter().next();
+        first.unwrap_or_else(|| panic!("no {selector} in {:?}", self.texts("body")))
     }
 
     /// The visible text of each element that matches.
@@ -84,7 +127,8 @@ impl Browser {
 
     #[track_caller]
     pub fn run(&mut self, script: &str) -> Value {
-        let mut answer = self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true }));
+        let mut answer =
+            self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true, "awaitPromise": true }));
         assert!(answer["exceptionDetails"].is_null(), "{script}: {answer:#}");
         answer["result"]["value"].take()
     }

@@ -8,34 +8,34 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 /// Notified when a connection must close.
-pub type Eviction = Arc<Notify>;
+pub type Hangup = Arc<Notify>;
 
 #[derive(Clone)]
-pub struct Roster {
+pub struct Allowance {
     budget: usize,
-    held: Arc<Mutex<Held>>,
+    held: Arc<Mutex<Shares>>,
 }
 
 #[derive(Default)]
-struct Held {
+struct Shares {
     admitted: u64,
     total: usize,
     /// Oldest first.
-    shares: BTreeMap<u64, (usize, Vec<Eviction>)>,
+    shares: BTreeMap<u64, (usize, Vec<Hangup>)>,
 }
 
 /// Gives its share back when dropped.
 pub struct Ticket {
     number: u64,
-    held: Arc<Mutex<Held>>,
+    held: Arc<Mutex<Shares>>,
 }
 
-impl Roster {
+impl Allowance {
     pub fn new(budget: usize) -> Self {
         Self { budget, held: Arc::default() }
     }
 
-    pub fn admit(&self, weight: usize, holders: Vec<Eviction>) -> Ticket {
+    pub fn admit(&self, weight: usize, holders: Vec<Hangup>) -> Ticket {
         let mut held = self.held.lock();
         while held.total + weight > self.budget
             && let Some((_, (freed, oldest))) = held.shares.pop_first()
@@ -66,9 +66,9 @@ mod tests {
 
     #[test]
     fn the_oldest_holder_makes_room_and_a_finished_one_needs_none() {
-        let roster = Roster::new(10);
-        let holders: [Eviction; 4] = Default::default();
-        let admit = |index: usize, weight| roster.admit(weight, vec![holders[index].clone()]);
+        let allowance = Allowance::new(10);
+        let holders: [Hangup; 4] = Default::default();
+        let admit = |index: usize, weight| allowance.admit(weight, vec![holders[index].clone()]);
         let evicted = || holders.each_ref().map(|holder| holder.notified().now_or_never().is_some());
 
         let _first = admit(0, 4);

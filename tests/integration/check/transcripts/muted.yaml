@@ -1,0 +1,2 @@
+mutes:
+  - {name: mesh, reason: moves to the new mesh, until: 2027-08-01}
