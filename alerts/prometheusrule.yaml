@@ -741,3 +741,42 @@ spec:
           {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
           {{- else }} `kubegap check --only orphaned`{{ end }}. Runbook: `kubegap explain orphaned`.
         summary: Objects have outlived what they belong to.
+  - name: kubegap.webhook
+    rules:
+    - alert: KubegapWebhookFailing
+      expr: |
+        time() - min by (cluster, namespace, group, kind, name, component, severity) (kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"}) >= 900
+        unless on (cluster, namespace, group, kind, name, component, severity) (
+          kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"}
+          unless on (cluster, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"} offset 120s
+          and on (cluster) kubegap_build_info{job="kubegap"} offset 120s
+          and on () vector(900) >= 120
+        )
+        or
+        (
+          time() - min by (cluster, namespace, group, kind, name, component, severity) (kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"})
+          or
+          time() - min by (cluster, namespace, group, kind, name, component, severity) (last_over_time(kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"}[30m]))
+          unless on (cluster) (
+            kubegap_resource_state{state="live", job="kubegap"}
+            unless on (cluster, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", job="kubegap"}
+          )
+        )
+        and on (cluster, namespace, group, kind, name, component, severity) ALERTS{alertname="KubegapWebhookFailing", alertstate="firing"}
+      annotations:
+        description: |-
+          {{- $object := printf "cluster=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.cluster $labels.namespace $labels.group $labels.kind $labels.name "job=\"kubegap\"" -}}
+          {{- $part := printf "component=%q,%s" $labels.component $object -}}
+          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "webhook-failing" $labels.severity $part -}}
+          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.cluster }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
+          {{- with printf "%s or on () last_over_time(%s[30m])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
+          {{- if eq .Labels.reason "service-missing" }} The Service that it names does not exist.{{ end }}
+          {{- if eq .Labels.reason "no-endpoints" }} The Service that it names has no ready endpoint.{{ end }}
+          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
+          {{- end }}{{ end }}
+          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
+          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
+          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
+          {{- else }} `kubegap check --only webhook-failing`{{ end }}. Runbook: `kubegap explain webhook-failing`.
+        summary: A webhook that fails closed has nothing behind it.

@@ -4,29 +4,40 @@
 //! Any check may meet any cause: it hands [`of`] the object that shows its symptom.
 
 mod crash_loop;
+mod dead_webhook;
 mod image_pull;
 mod lost_node;
+mod metrics_api;
 mod not_ready;
 mod refused;
+mod refused_deletion;
+mod reported_hold;
 mod unschedulable;
 
 use std::rc::Rc;
 
-use crate::advice::Advice;
+use itertools::Itertools;
+
+use crate::advice::{Advice, Step};
 use crate::finding::{Finding, Root, Topic};
-use crate::kinds::{Builtin, Object};
-use crate::model::{Reason, Text, Time};
+use crate::kinds::{Builtin, Need, Object};
+use crate::model::{Coverage, Reason, Text, Time};
 use crate::snapshot::Snapshot;
 
 /// The first that recognises an object explains it.
 const CAUSES: &[&Cause] = &[
     &lost_node::CAUSE,
     &refused::CAUSE,
+    &dead_webhook::CAUSE,
+    &metrics_api::CAUSE,
     &unschedulable::CAUSE,
     &image_pull::CAUSE,
     &crash_loop::CAUSE,
     &not_ready::CAUSE,
 ];
+
+/// The same, for an object that is being deleted and waits for no other.
+const DELETION_CAUSES: &[&Cause] = &[&refused_deletion::CAUSE, &reported_hold::CAUSE];
 
 /// What the causes of a missing replica give. Where pods differ, an earlier one says more.
 pub const REASONS: &[(Reason, &str)] = &[
@@ -63,6 +74,8 @@ pub struct Obstacle<'s> {
     pub next: Option<&'s Object>,
     /// The culprit, where that is shared by many, so that all that it holds up is one problem.
     pub root: Option<(Root, Topic)>,
+    /// The workload behind that culprit, which is the root instead if it has a finding.
+    pub suspect: Option<&'s Object>,
     /// It stays however well the other pods do.
     pub is_lasting: bool,
     /// Somebody means it to wait, so it is no fault.
@@ -74,28 +87,53 @@ type Words<'s> = Rc<dyn Fn(&Snapshot<'s>) -> Advice + 's>;
 
 /// What holds the object up, followed to its end. `None` if no cause recognises it.
 pub fn of<'s>(object: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
-    let mut obstacle = recognise(object, snapshot)?;
+    follow(CAUSES, object, snapshot)
+}
+
+/// The same, for the object's deletion.
+pub fn of_deletion<'s>(object: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
+    follow(DELETION_CAUSES, object, snapshot)
+}
+
+fn follow<'s>(causes: &[&Cause], object: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
+    let mut obstacle = recognise(causes, object, snapshot)?;
     let mut asked = Vec::new();
     while let Some(next) = obstacle.next.take().filter(|_| asked.len() < LONGEST_CHAIN) {
         let is_new = !std::ptr::eq(next, object) && !asked.contains(&std::ptr::from_ref(next));
-        let Some(behind) = is_new.then(|| recognise(next, snapshot)).flatten() else { break };
+        let Some(behind) = is_new.then(|| recognise(CAUSES, next, snapshot)).flatten() else { break };
         asked.push(next);
         obstacle = obstacle.because(behind);
     }
     Some(obstacle)
 }
 
-fn recognise<'s>(object: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
-    CAUSES.iter().find_map(|cause| {
+fn recognise<'s>(causes: &[&Cause], object: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
+    causes.iter().find_map(|cause| {
         let obstacle = snapshot.state.reading(cause.reads, || (cause.recognise)(object, snapshot))?;
         let (words, reads) = (obstacle.words.clone(), cause.reads);
         let words = move |snapshot: &Snapshot<'s>| {
             let mut advice = snapshot.state.reading(reads, || words(snapshot));
-            advice.through.insert(0, object.reference());
-            advice
+            advice.through.insert(0, obstacle.object.reference());
+            advice.then(missing_grant(reads, &object.namespace, snapshot))
         };
         Some(Obstacle { words: Rc::new(words), ..obstacle })
     })
+}
+
+/// What the cause could say if the role had all that it reads.
+fn missing_grant(reads: &[Builtin], namespace: &str, snapshot: &Snapshot<'_>) -> Option<Step> {
+    let lacking =
+        reads.iter().filter(|kind| snapshot.state.coverage(kind.kind(), namespace) == Some(Coverage::NotGranted));
+    let lacking = lacking.filter_map(|kind| match kind.declaration().need {
+        Need::Optional(adds) | Need::Evidence(adds) => Some((adds, kind.declaration().plural)),
+        Need::Required => None,
+    });
+    let by_gain = lacking.chunk_by(|(adds, _)| *adds);
+    let sentences = by_gain.into_iter().map(|(adds, kinds)| {
+        format!("A grant of {} would let kubegap name {adds}.", kinds.map(|(_, plural)| plural).format(" and "))
+    });
+    let text = itertools::join(sentences, " ");
+    (!text.is_empty()).then(|| Step::new(text))
 }
 
 impl<'s> Obstacle<'s> {
@@ -108,6 +146,7 @@ impl<'s> Obstacle<'s> {
             object,
             next: None,
             root: None,
+            suspect: None,
             is_lasting: false,
             is_deliberate: false,
             words: Rc::new(words),
@@ -140,11 +179,11 @@ impl<'s> Obstacle<'s> {
     }
 
     /// Gives the finding the detail, and the shared culprit if there is one.
-    #[allow(dead_code)]
     pub fn explain(&self, mut finding: Finding) -> Finding {
         if !self.detail.is_empty() {
             finding.detail = self.detail.clone();
         }
+        let finding = finding.or_joins(self.suspect.map(Object::reference), Some(Topic::Pods));
         match self.root.clone() {
             Some((root, topic)) => finding.waits_for(root, topic),
             None => finding,
@@ -161,6 +200,7 @@ impl<'s> Obstacle<'s> {
             detail: if self.detail.is_empty() { behind.detail } else { self.detail },
             next: behind.next,
             root: behind.root.or(self.root),
+            suspect: behind.suspect.or(self.suspect),
             is_lasting: self.is_lasting || behind.is_lasting,
             words: Rc::new(words),
             ..self

@@ -7,6 +7,7 @@ pub mod hpa;
 mod inputs;
 pub mod pdb;
 pub mod replicas;
+mod webhook;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -61,6 +62,7 @@ families! {
     Pdb = pdb with BudgetSurvey,
     Hpa = hpa with AutoscalerSurvey,
     Deletion = deletion with DeletionSurvey,
+    Webhook = webhook,
 }
 
 impl<'s> Deref for Context<'s> {

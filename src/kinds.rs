@@ -21,6 +21,7 @@ pub mod crd;
 pub mod csi_node;
 pub mod daemon_set;
 pub mod deployment;
+pub mod endpoint_slice;
 pub mod event;
 pub mod hpa;
 pub mod job;
@@ -31,8 +32,12 @@ pub mod persistent_volume;
 pub mod persistent_volume_claim;
 pub mod pod;
 pub mod replica_set;
+pub mod resource_quota;
 pub mod service;
 pub mod stateful_set;
+pub mod storage_class;
+pub mod volume_attachment;
+pub mod webhook_configuration;
 
 use std::any::Any;
 use std::fmt;
@@ -79,6 +84,12 @@ builtins! {
     CsiNode = csi_node::KIND,
     Crd = crd::KIND,
     ApiService = api_service::KIND,
+    ValidatingWebhooks = webhook_configuration::VALIDATING,
+    MutatingWebhooks = webhook_configuration::MUTATING,
+    EndpointSlice = endpoint_slice::KIND,
+    ResourceQuota = resource_quota::KIND,
+    StorageClass = storage_class::KIND,
+    VolumeAttachment = volume_attachment::KIND,
 }
 
 pub struct Declaration {
@@ -97,7 +108,6 @@ type Decode = fn(Payload<'_>, &Resource) -> Result<(Meta, Body), Error>;
 
 /// What it means if the role lacks a kind. The text completes "A grant would add".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code, reason = "the list of kinds decides which of these are in use")]
 pub enum Need {
     /// kubegap is blind without it. No further kind may be, or a role from an earlier release would stop working.
     Required,

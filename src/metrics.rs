@@ -44,6 +44,7 @@ impl Collector for Scrape {
                     Family::Pdb => pdb::write(out, context)?,
                     Family::Hpa => hpa::write(out, context)?,
                     Family::Deletion => deletion::write(out, context)?,
+                    _ => {}
                 }
             }
             let (context, evaluation) = evaluator.finish();

@@ -1,5 +1,6 @@
 //! What one evaluation sees: the state, the time, and joins that are worked out once and only if asked for.
 
+mod backend;
 mod index;
 
 use std::cell::{OnceCell, RefCell};
@@ -12,6 +13,7 @@ use crate::kinds::node::Node;
 use crate::kinds::{Builtin, Object};
 use crate::model::{ObjectRef, Owner, Text, Time};
 use crate::state::{State, Table};
+pub use backend::Outage;
 use index::Index;
 
 pub struct Snapshot<'s> {
@@ -23,6 +25,7 @@ pub struct Snapshot<'s> {
     autoscalers: OnceCell<Index<'s>>,
     lost_nodes: OnceCell<HashMap<&'s Text, &'s Node>>,
     referrers: RefCell<HashMap<*const Reference, Referrers<'s>>>,
+    outages: RefCell<HashMap<ObjectRef, Option<Outage<'s>>>>,
 }
 
 type Referrers<'s> = HashMap<ObjectRef, Rc<[&'s Object]>>;
@@ -35,8 +38,8 @@ pub struct Reference {
 
 impl<'s> Snapshot<'s> {
     pub fn new(state: &'s State, now: Time) -> Self {
-        let (children, autoscalers, lost_nodes, referrers) = Default::default();
-        Self { state, config: state.config(), now, children, autoscalers, lost_nodes, referrers }
+        let (children, autoscalers, lost_nodes, referrers, outages) = Default::default();
+        Self { state, config: state.config(), now, children, autoscalers, lost_nodes, referrers, outages }
     }
 
     /// The objects of any kind that may be read which have an ownerReference to `parent`.
@@ -82,8 +85,14 @@ impl<'s> Snapshot<'s> {
         self.autoscalers.get_or_init(index).at(target)
     }
 
+    /// How the Service has nothing behind it, if that is certain.
+    pub fn outage(&self, service: &ObjectRef) -> Option<Outage<'s>> {
+        let judge = || self.state.reading(backend::READS, || backend::outage(service, self.state));
+        self.state.assert_declared(&service.kind);
+        *self.outages.borrow_mut().entry(service.clone()).or_insert_with(judge)
+    }
+
     /// The objects that name `target` in that way, in the order of their names.
-    #[allow(dead_code)]
     pub fn referrers(&self, reference: &'static Reference, target: &ObjectRef) -> Rc<[&'s Object]> {
         let index = || {
             let mut lists = HashMap::<ObjectRef, Vec<&Object>>::default();

@@ -15,6 +15,7 @@ rules:
   - persistentvolumeclaims
   - persistentvolumes
   - pods
+  - resourcequotas
   - services
   verbs:
   - get
@@ -25,6 +26,15 @@ rules:
   resources:
   - challenges
   - orders
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resources:
+  - mutatingwebhookconfigurations
+  - validatingwebhookconfigurations
   verbs:
   - get
   - list
@@ -143,6 +153,14 @@ rules:
   - core.strimzi.io
   resources:
   - strimzipodsets
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
   verbs:
   - get
   - list
@@ -418,6 +436,16 @@ rules:
   - helmcharts
   - helmrepositories
   - ocirepositories
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - csinodes
+  - storageclasses
+  - volumeattachments
   verbs:
   - get
   - list

@@ -1,40 +1,93 @@
-//! The API server refuses to create a workload's pods.
+//! The API server refuses to create a workload's pods: for a quota, a webhook or a policy.
 
-use super::{Cause, Obstacle};
+use super::{Cause, Obstacle, dead_webhook};
 use crate::advice::{Advice, Step, kubectl, quoted};
-use crate::kinds::Object;
-use crate::model::Reason;
+use crate::finding::Topic;
+use crate::kinds::event::WarningReason;
+use crate::kinds::{Builtin, Object};
+use crate::model::{Reason, Time};
 use crate::snapshot::Snapshot;
 
-pub const CAUSE: Cause = Cause { reads: &[], recognise };
+pub const CAUSE: Cause = Cause {
+    reads: &[
+        Builtin::Pod,
+        Builtin::Service,
+        Builtin::ResourceQuota,
+        Builtin::ValidatingWebhooks,
+        Builtin::MutatingWebhooks,
+    ],
+    recognise,
+};
 
-/// Only Deployments and ReplicaSets record a refusal in their status.
-fn recognise<'s>(object: &'s Object, _: &Snapshot<'s>) -> Option<Obstacle<'s>> {
-    let failure = object.workload()?.status.as_ref()?.conditions.when("ReplicaFailure", true)?;
-    if failure.reason == "FailedDelete" {
-        return None;
+const REFUSES: &str = "The API server refuses new pods.";
+
+fn recognise<'s>(object: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
+    let Some((message, since)) = refusal(object, snapshot) else {
+        let pods = Builtin::Pod.resource();
+        let dead = || dead_webhook::intercepting("CREATE", pods, &object.namespace, snapshot);
+        let (configuration, webhook) = lacks_pods_in_silence(object).then(dead)??;
+        return Some(dead_webhook::refusal(object, (&webhook.name, Some(configuration)), REFUSES, ""));
+    };
+    if let Some(name) = dead_webhook::name_in(message) {
+        let webhook = (name, dead_webhook::configuration_of(name, snapshot));
+        return Some(dead_webhook::refusal(object, webhook, REFUSES, message).dated(since));
     }
-    let (reason, detail) = classify(&failure.message);
-    let obstacle = Obstacle::new(reason, object, move |_| {
-        Advice::new("new pods are refused", "The API server refuses new pods.")
-            .quote(object, &failure.message)
-            .then(step(reason, object, &failure.message))
-    });
-    Some(obstacle.detail(detail).dated(failure.changed))
+    let (reason, name) = classify(message);
+    let obstacle = Obstacle::new(reason, object, move |_| advice(reason, name, object, message).quote(object, message));
+    // A pod that lacks the requests which a quota demands is its own workload's fault.
+    let full = message.contains("exceeded quota: ").then(|| Builtin::ResourceQuota.named(&object.namespace, name));
+    let root = full.filter(|quota| snapshot.state.get(quota).is_some()).map(|quota| (quota.into(), Topic::Pods));
+    Some(Obstacle { root, ..obstacle }.detail(name).dated(since))
 }
 
-fn step(reason: Reason, object: &Object, message: &str) -> Step {
+/// The API server's words. An Event gives no date, since it expires.
+fn refusal<'s>(object: &'s Object, snapshot: &Snapshot<'s>) -> Option<(&'s str, Option<Time>)> {
+    let conditions = &object.workload()?.status.as_ref()?.conditions;
+    let of_pods = conditions.when("ReplicaFailure", true).filter(|failure| failure.reason != "FailedDelete");
+    let of_replica_set = || conditions.when("Progressing", false).filter(|c| c.reason == "ReplicaSetCreateError");
+    if let Some(failure) = of_pods.or_else(of_replica_set) {
+        return Some((&failure.message, failure.changed));
+    }
+    let warning = snapshot.state.warnings.latest(object, WarningReason::FailedCreate)?;
+    let is_current = || snapshot.children(object).all(|pod| pod.created <= warning.last_seen);
+    (lacks_pods_in_silence(object) && is_current()).then_some((&warning.message, None))
+}
+
+/// StatefulSets and DaemonSets have no condition for a refusal. A StatefulSet also waits for a pod that is not ready.
+fn lacks_pods_in_silence(object: &Object) -> bool {
+    let Some(status) = object.workload().and_then(|workload| workload.status.as_ref()) else { return false };
+    let may_create =
+        object.kind.is(Builtin::DaemonSet) || (object.kind.is(Builtin::StatefulSet) && status.ready >= status.current);
+    may_create && Some(status.current) < object.desired_replicas()
+}
+
+fn advice(reason: Reason, name: &str, object: &Object, message: &str) -> Advice {
+    let own = object.reference();
     match reason {
-        Reason::Quota => Step::new("Free some of the quota, fit the pods' requests to it, or have it raised. A rollout needs room for its surge pods too.")
-            .run(format!("kubectl describe resourcequota -n {}", quoted(&object.namespace)))
-            .risk("A higher quota lets the namespace take more of the cluster."),
-        Reason::Admission if message.contains("failed calling webhook") => Step::new("Restore the service behind the webhook.")
-            .run("kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations".to_owned())
-            .risk("Removing it, or setting failurePolicy: Ignore, admits pods without its checks and its changes."),
-        Reason::Admission => Step::new("Change the pod template, or create what it refers to, so that it is admitted.")
-            .run(kubectl("describe", &object.reference()))
-            .risk("An exemption from the policy lets through what the policy is there to stop."),
-        _ => Step::new("Read the events, and the log of its controller.").run(kubectl("describe", &object.reference())),
+        Reason::Quota => {
+            let quota = format!("ResourceQuota {name}");
+            let (quota, list) =
+                (quota.trim_end(), format!("kubectl describe resourcequota -n {}", quoted(&own.namespace)));
+            if message.contains("must specify") {
+                let step = Step::new("Give every container the requests and limits that the quota demands.");
+                let what = format!("{quota} refuses new pods that lack a request or a limit.");
+                return Advice::new(format!("{quota} refuses its pods"), what).then(step.run(kubectl("edit", &own)));
+            }
+            let step = Step::new(
+                "Free some of the quota, fit the pods' requests to it, or have it raised. A rollout needs room for its surge pods too.",
+            );
+            Advice::new(format!("{quota} is used up"), format!("{quota} has no room for new pods."))
+                .then(step.run(list).risk("A higher quota lets the namespace take more of the cluster."))
+        }
+        Reason::Admission => {
+            let by = if name.is_empty() { "admission" } else { name };
+            let step = Step::new("Change the pod template, or create what it refers to, so that it is admitted.")
+                .run(kubectl("describe", &own))
+                .risk("An exemption from the policy lets through what the policy is there to stop.");
+            Advice::new(format!("{by} refuses its pods"), REFUSES).then(step)
+        }
+        _ => Advice::new("its pods are refused", REFUSES)
+            .then(Step::new("Read the events, and the log of its controller.").run(kubectl("describe", &own))),
     }
 }
 

@@ -30,14 +30,8 @@ pub const CHECKS: &[&Check] = &[
 ];
 
 /// What the survey reads.
-pub const SURVEYED: &[Builtin] = &[
-    Builtin::Hpa,
-    Builtin::Deployment,
-    Builtin::ReplicaSet,
-    Builtin::StatefulSet,
-    Builtin::DaemonSet,
-    Builtin::ApiService,
-];
+pub const SURVEYED: &[Builtin] =
+    &[Builtin::Hpa, Builtin::Deployment, Builtin::ReplicaSet, Builtin::StatefulSet, Builtin::DaemonSet];
 
 /// What the family's checks and metrics share, worked out once in an evaluation.
 pub struct AutoscalerSurvey<'s> {

@@ -83,7 +83,7 @@ fn numbers(check: CheckId) -> &'static [(&'static str, &'static Metric)] {
             ("Minimum", &metric::HPA_PROBLEM_MIN),
             ("Maximum", &metric::HPA_PROBLEM_MAX),
         ],
-        PdbSelectsNothing | HpaOutOfSync => &[],
+        _ => &[],
     }
 }
 

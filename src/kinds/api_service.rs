@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::meta::Meta;
 use super::wire::{WireCondition, or_default};
 use super::{Body, Builtin, Declaration, Encoding, Error, Need, Object, Payload};
-use crate::model::{Conditions, ObjectRef, Resource, Text};
+use crate::model::{Conditions, ObjectRef, Resource, Text, Time};
 
 pub const KIND: Declaration = Declaration {
     api_version: "apiregistration.k8s.io/v1",
@@ -23,6 +23,8 @@ pub struct ApiService {
     pub group: Text,
     /// The Service that serves it. `None` if the API server does.
     pub service: Option<ObjectRef>,
+    /// Who last wrote `service`, and when.
+    pub pointed: Option<(Text, Time)>,
     pub conditions: Conditions,
 }
 
@@ -64,7 +66,10 @@ struct Status {
 
 fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     let WireApiService { metadata, spec, status } = serde_json::from_slice(payload.json()?)?;
+    let writers = metadata.managed_fields.iter().filter(|entry| entry.fields_v1.contains(&["spec", "service", "name"]));
+    let writers = writers.filter_map(|entry| Some((Text::identifier(&entry.manager), entry.time.row()?)));
     let api_service = ApiService {
+        pointed: writers.max_by_key(|(_, at)| *at),
         group: spec.group.into(),
         service: spec.service.map(|service| Builtin::Service.named(&service.namespace, &service.name)),
         conditions: status.conditions.into_iter().map(WireCondition::row).collect(),

@@ -1,6 +1,9 @@
-//! A Service. Only its metadata is read.
+//! A Service: which pods stand behind it.
 
-use super::{Declaration, Encoding, Need, metadata_only};
+use super::meta::Meta;
+use super::wire::{Map, wire};
+use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
+use crate::model::{Labels, Resource};
 
 pub const KIND: Declaration = Declaration {
     api_version: "v1",
@@ -9,6 +12,34 @@ pub const KIND: Declaration = Declaration {
     short_names: &["svc"],
     namespaced: true,
     need: Need::Required,
-    encoding: Encoding::Metadata,
-    decode: metadata_only,
+    encoding: Encoding::Protobuf,
+    decode,
 };
+
+#[derive(Clone, Debug, PartialEq)]
+struct PodSelector(Labels);
+
+impl Object {
+    /// The labels that a Service's pods have. `None` for an ExternalName, and where somebody else keeps its endpoints.
+    pub fn service_selector(&self) -> Option<&Labels> {
+        self.row().map(|PodSelector(labels)| labels)
+    }
+}
+
+wire! {
+    struct WireService {
+        metadata: Meta = (message, required, tag = 1),
+        spec: ServiceSpec = (message, required, tag = 2),
+    }
+
+    struct ServiceSpec {
+        selector: Map = (btree_map = "string, string", tag = 2),
+        r#type: String = (string, tag = 4),
+    }
+}
+
+fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+    let WireService { metadata, spec } = payload.parse()?;
+    let selects = !spec.selector.is_empty() && spec.r#type != "ExternalName";
+    Ok((metadata, if selects { Body::of(PodSelector(spec.selector.into_iter().collect())) } else { Body::Metadata }))
+}

@@ -42,6 +42,7 @@ pub enum CheckId {
     HpaCapped,
     Orphaned,
     DeletionStuck,
+    WebhookFailing,
 }
 
 impl CheckId {
@@ -100,6 +101,8 @@ pub enum Reason {
     ParentGone,
     Detached,
     InvalidOwner,
+    ServiceMissing,
+    NoEndpoints,
 }
 
 /// `critical` is a page, `warning` a ticket, and `info` worth knowing.

@@ -81,13 +81,15 @@ impl Edges {
         std::iter::successors(Some(start), |&at| self.0[at]).take(MOST_LINKS)
     }
 
-    /// Gives each finding that only waits the steps of the first behind it that does not.
+    /// Gives each finding that only waits the steps of the first behind it that does not, or of the last.
     pub fn pass_steps_up(&self, findings: &mut [Finding]) {
         for index in 0..findings.len() {
-            let culprit = self.path(index).find(|&at| !findings[at].only_waits).filter(|&at| at != index);
+            let culprit = self.path(index).find_or_last(|&at| !findings[at].only_waits).filter(|&at| at != index);
             let steps = culprit.map(|at| findings[at].advice.steps.clone()).filter(|steps| !steps.is_empty());
+            // A finding that has joined a suspect wrote its own steps for the case that there is none.
+            let is_certain = findings[index].suspects.is_empty();
             if let Some((steps, advice)) = steps.zip(findings[index].advice.0.as_mut()) {
-                advice.steps = steps.into_iter().chain(advice.steps.drain(..).skip(1)).collect();
+                advice.steps = steps.into_iter().chain(advice.steps.drain(..).skip(1).filter(|_| is_certain)).collect();
             }
         }
     }

@@ -38,14 +38,6 @@ impl Expression {
         Ok(Self { source: source.into(), program: Arc::new(program) })
     }
 
-    /// The field of the object that it reads, if it does no more than read one, with or without a default.
-    pub fn field(&self) -> Option<String> {
-        let source = self.source.trim();
-        let path = source.split_once(".orValue(").map_or(source, |(path, _)| path).strip_prefix("self.")?;
-        let is_plain = path.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '?' | '_'));
-        (is_plain && source.matches('(').count() <= 1 && !source.contains(' ')).then(|| path.replace('?', ""))
-    }
-
     fn failure(&self, cause: impl fmt::Display) -> Failure {
         Failure(format!("{cause}, in `{}`", self.source.split_whitespace().collect::<Vec<_>>().join(" ")))
     }

@@ -34,6 +34,7 @@ resources:
           nameFrom: item.name
           when: has(item.spec.size)
           desired: "paused ? 0 : item.spec.size + item.extras.map(extra, item.spec[extra].?size.orValue(0)).sum()"
+          field: "item.name == 'cfg' ? 'spec.sharding.configsvrReplSet.size' : 'spec.replsets[name=' + item.name + '].size'"
           applied: self.status.?replsets[?item.name].?size.orValue(0)
           current: self.status.?replsets[?item.name].?size.orValue(0)
           ready: self.status.?replsets[?item.name].?ready.orValue(0)
@@ -52,6 +53,7 @@ resources:
         - name: mongos
           when: sharded
           desired: "paused ? 0 : self.spec.sharding.?mongos.?size"
+          field: "'spec.sharding.mongos.size'"
           current: "routersAreAway ? null : self.status.?mongos.?size.orValue(0)"
           ready: "routersAreAway ? null : self.status.?mongos.?ready.orValue(0)"
           workloads: name + '-mongos'

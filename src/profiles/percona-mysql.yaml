@@ -25,6 +25,7 @@ resources:
       components:
         - name: mysql
           desired: "paused ? 0 : self.spec.?mysql.?size"
+          field: "'spec.mysql.size'"
           applied: self.status.?mysql.?size.orValue(0)
           current: self.status.?mysql.?size.orValue(0)
           ready: self.status.?mysql.?ready.orValue(0)
@@ -41,6 +42,7 @@ resources:
         - name: haproxy
           when: proxy.?haproxy.?enabled.orValue(false) || (async && oneFlag && !allowAll && has(proxy.haproxy))
           desired: "paused ? 0 : proxy.haproxy.?size"
+          field: "has(self.spec.proxy) ? 'spec.proxy.haproxy.size' : 'spec.haproxy.size'"
           applied: self.status.?haproxy.?size.orValue(0)
           current: self.status.?haproxy.?size.orValue(0)
           ready: self.status.?haproxy.?ready.orValue(0)
@@ -55,6 +57,7 @@ resources:
         - name: router
           when: "!async && proxy.?router.?enabled.orValue(false)"
           desired: "paused ? 0 : proxy.router.?size"
+          field: "has(self.spec.proxy) ? 'spec.proxy.router.size' : 'spec.router.size'"
           applied: self.status.?router.?size.orValue(0)
           current: self.status.?router.?size.orValue(0)
           ready: self.status.?router.?ready.orValue(0)
@@ -66,6 +69,7 @@ resources:
             async && has(self.spec.orchestrator) &&
             (self.spec.orchestrator.?enabled.orValue(false) || !(allowAll || flags.?orchestrator.orValue(false)))
           desired: "paused ? 0 : self.spec.orchestrator.?size"
+          field: "'spec.orchestrator.size'"
           applied: self.status.?orchestrator.?size.orValue(0)
           current: self.status.?orchestrator.?size.orValue(0)
           ready: self.status.?orchestrator.?ready.orValue(0)

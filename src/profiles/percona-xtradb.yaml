@@ -23,6 +23,7 @@ resources:
       components:
         - name: pxc
           desired: "paused ? 0 : self.spec.?pxc.?size"
+          field: "'spec.pxc.size'"
           applied: self.status.?pxc.?size.orValue(0)
           current: self.status.?pxc.?size.orValue(0)
           ready: self.status.?pxc.?ready.orValue(0)
@@ -38,6 +39,7 @@ resources:
           nameFrom: item
           when: self.spec[?item].?enabled.orValue(false)
           desired: "paused ? 0 : self.spec[item].?size"
+          field: "'spec.' + item + '.size'"
           applied: self.status[?item].?size.orValue(0)
           current: self.status[?item].?size.orValue(0)
           ready: self.status[?item].?ready.orValue(0)

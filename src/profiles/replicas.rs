@@ -60,6 +60,8 @@ struct Component {
     when: Option<Expression>,
     /// The size in the spec.
     desired: Expression,
+    /// The path of that size, such as `spec.proxy.size`, which advice names and patches.
+    field: Option<Expression>,
     /// The size that the operator says that it aims for.
     applied: Option<Expression>,
     current: Option<Expression>,
@@ -146,7 +148,7 @@ impl Component {
         Ok(Some(row::Component {
             name: Text::identifier(scope.string(self.name_from.as_ref())?.as_ref().unwrap_or(&self.name)),
             counts,
-            field: self.desired.field().map(Text::from).unwrap_or_default(),
+            field: Text::identifier(&scope.string(self.field.as_ref())?.unwrap_or_default()),
             workloads: scope.typed(self.workloads.as_ref(), "a name or a list of names", names)?.unwrap_or_default(),
             allows_surplus: scope.holds(self.allow_surplus.as_ref(), false)?,
             startup: if scope.holds(self.startup_when.as_ref(), true)? { self.startup } else { Duration::ZERO },

@@ -20,6 +20,7 @@ const FILES: &[&str] = &[
     include_str!("demo/pdb.yaml"),
     include_str!("demo/hpa.yaml"),
     include_str!("demo/deletion.yaml"),
+    include_str!("demo/webhook.yaml"),
 ];
 
 /// An override is a finding for an hour, so the demo starts again before its one is that old.

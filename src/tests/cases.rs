@@ -61,6 +61,11 @@ struct Step {
     problems: Option<Vec<String>>,
     /// The date of the finding whose description holds the key.
     since: BTreeMap<String, Option<String>>,
+    /// The objects of that finding's chain.
+    chains: BTreeMap<String, Vec<String>>,
+    /// Text in the first step of the first problem.
+    #[serde(rename = "leadsWith")]
+    leads_with: Option<String>,
     /// Text in some finding's message, fix or detail.
     says: Vec<String>,
     #[serde(rename = "neverSays")]
@@ -152,6 +157,26 @@ impl Step {
             let dates = findings.iter().filter(|f| describe(f).contains(key)).map(|f| f.since).unique().collect_vec();
             ensure!(dates == [expected], "{key} should date from {expected:?}, not {dates:?}");
         }
+        for (key, expected) in &self.chains {
+            let chain = findings.iter().find(|f| describe(f).contains(key)).into_iter().flat_map(|f| &f.chain);
+            let chain = chain.map(|link| link.object.to_string()).collect_vec();
+            ensure!(chain == *expected, "the chain of {key} should be {expected:?}, not {chain:?}");
+        }
+        if let Some(text) = &self.leads_with {
+            let first = evaluation.problems.first().and_then(|problem| evaluation.lead(problem).advice.steps.first());
+            ensure!(format!("{first:?}").contains(text), "the first step should have {text:?}, and is {first:?}");
+        }
+        let has_its_ends = |f: &Finding| {
+            f.chain.iter().any(|link| link.object == f.object)
+                && f.chain.last().is_some_and(|link| link.object == f.root.object)
+        };
+        ensure!(findings.iter().all(has_its_ends), "a chain does not lead from its finding to its root");
+        ensure!(
+            findings
+                .iter()
+                .all(|f| !f.advice.headline.is_empty() && f.advice.steps.iter().any(|step| step.command.is_some())),
+            "a headline or a command is missing"
+        );
         ensure!(
             findings.iter().all(|f| !f.advice.message().is_empty() && !f.advice.fix().is_empty()),
             "advice is missing"
@@ -194,41 +219,15 @@ fn same(what: &str, expected: Option<&[String]>, actual: impl Iterator<Item = St
     Ok(())
 }
 
-fn run_folder(name: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
-    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).sorted().collect_vec();
+/// `KUBEGAP_CASES` narrows them to the paths that hold some text.
+#[test]
+fn every_case_holds() {
+    let wanted = std::env::var("KUBEGAP_CASES").unwrap_or_default();
+    let all = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).sort_by_file_name();
+    let paths = all.into_iter().map(|entry| entry.unwrap().into_path());
+    let files = paths.filter(|path| path.is_file() && path.to_string_lossy().contains(&wanted)).collect_vec();
     assert!(!files.is_empty());
     let failures =
         files.iter().filter_map(|path| Some(format!("{}: {:#}", path.display(), run(path).err()?))).join("\n\n");
     assert!(failures.is_empty(), "{failures}");
-}
-
-#[test]
-fn replica_cases_hold() {
-    run_folder("replicas");
-}
-
-#[test]
-fn pdb_cases_hold() {
-    run_folder("pdb");
-}
-
-#[test]
-fn hpa_cases_hold() {
-    run_folder("hpa");
-}
-
-#[test]
-fn deletion_cases_hold() {
-    run_folder("deletion");
-}
-
-#[test]
-fn mute_cases_hold() {
-    run_folder("mutes");
-}
-
-#[test]
-fn cases_across_families_hold() {
-    run_folder("problems");
 }

@@ -11,6 +11,15 @@ clusterScoped:
   - list
   - watch
 - apiGroups:
+  - admissionregistration.k8s.io
+  resources:
+  - mutatingwebhookconfigurations
+  - validatingwebhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resources:
   - customresourcedefinitions
@@ -26,6 +35,16 @@ clusterScoped:
   - get
   - list
   - watch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - csinodes
+  - storageclasses
+  - volumeattachments
+  verbs:
+  - get
+  - list
+  - watch
 namespaced:
 - apiGroups:
   - ""
@@ -33,6 +52,7 @@ namespaced:
   - events
   - persistentvolumeclaims
   - pods
+  - resourcequotas
   - services
   verbs:
   - get
@@ -61,6 +81,14 @@ namespaced:
   - batch
   resources:
   - jobs
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
   verbs:
   - get
   - list

@@ -1,9 +1,11 @@
 //! `deletion-stuck`: an object's deletion is overdue.
 
 use super::holder;
+use super::holds::Hold;
+use crate::causes;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
-use crate::kinds::Builtin;
+use crate::kinds::{Builtin, Object};
 use crate::model::{CheckId, ObjectRef, Reason, Severity};
 use crate::state::deletion::WAIT;
 
@@ -46,17 +48,22 @@ pub const CHECK: Check = Check {
 fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     let cluster = ObjectRef::cluster();
     for held in context.deletion().pending.iter().filter(|held| held.since <= context.now) {
-        let topic = if held.root == cluster { Topic::Pods } else { Topic::Deletion };
-        // A node autoscaler keeps its finalizer on a node until it has drained it.
-        let drained = Some(held.object.reference()).filter(|object| object.kind.is(Builtin::Node));
+        let topic = if held.next == cluster || held.hold == Hold::Api { Topic::Pods } else { Topic::Deletion };
+        // A node autoscaler keeps its finalizer on a node, or on its machine, until it has drained it.
+        let nodes =
+            [held.object].into_iter().chain(held.waits_for.first().copied().filter(|next| next.deletion().is_none()));
         let mut finding = (CHECK.finding(held.hold.reason(), held.object))
             .detail(holder::detail(held))
             .since(held.since)
             .about(Topic::Deletion)
-            .waits_for(held.root.clone(), topic)
-            .or_joins(drained, Some(Topic::Budget));
-        finding.only_waits =
-            matches!(finding.reason, Reason::Content | Reason::Dependents) || !finding.suspects.is_empty();
-        findings.add(finding, || holder::advice(held));
+            .waits_for(held.next.clone(), topic)
+            .or_joins(nodes.filter(|it| it.node().is_some()).map(Object::reference), Some(Topic::Budget));
+        let waits_for_others = held.waits_for.iter().any(|other| other.deletion().is_some()) && !held.in_cycle;
+        finding.only_waits = waits_for_others || !finding.suspects.is_empty();
+        let obstacle = (!waits_for_others).then(|| causes::of_deletion(held.object, context)).flatten();
+        if let Some(obstacle) = obstacle.as_ref().filter(|obstacle| obstacle.root.is_some()) {
+            finding = obstacle.explain(finding);
+        }
+        findings.add(finding, || holder::advice(held, obstacle.map(|obstacle| obstacle.advice(context))));
     }
 }

@@ -6,6 +6,8 @@ use super::holds::{CLAIM_PROTECTION, CRD_CLEANUP, FOREGROUND, Pending, VOLUME_PR
 use crate::advice::{Step, kubectl, quoted};
 use crate::kinds::Finalizer;
 
+const JOB_TRACKING: &str = "batch.kubernetes.io/job-tracking";
+
 struct Known {
     /// A name, or the start of one if it ends in `*`.
     names: &'static [&'static str],
@@ -58,7 +60,7 @@ const KNOWN: &[Known] = &[
         risk: "gets the dependents deleted, which this deletion was meant to keep",
     },
     Known {
-        names: &["batch.kubernetes.io/job-tracking"],
+        names: &[JOB_TRACKING],
         controller: "the Job controller in kube-controller-manager",
         risk: "may leave the pod uncounted, so that its Job runs the work again",
     },
@@ -101,6 +103,9 @@ pub fn named(finalizer: &Finalizer) -> String {
 pub fn risk(held: &Pending<'_>, name: &str) -> String {
     let leaks = held.object.facts().deletion.known().map(|facts| &facts.leaks).filter(|leaks| !leaks.is_empty());
     match (known(name), leaks) {
+        _ if name == JOB_TRACKING && held.has_lost_its_job => {
+            "loses nothing, since the Job that would count the pod is gone".into()
+        }
         (Some(known), _) => known.risk.to_owned(),
         (None, Some(leaks)) => format!("may leak {leaks}"),
         (None, None) => {
@@ -109,19 +114,22 @@ pub fn risk(held: &Pending<'_>, name: &str) -> String {
     }
 }
 
-/// `is_running` says that its controller has reported on this deletion, and so need not be looked for.
-pub fn steps(held: &Pending<'_>, finalizer: &Finalizer, is_running: bool) -> [Step; 2] {
-    let first = match known(&finalizer.name) {
-        _ if is_running => "First clear what its controller reports, and it finishes by itself.".to_owned(),
-        Some(known) => format!("First see that {} is running, and read its log and the object's events.", known.controller),
-        None => "First see that the controller behind this finalizer is running, and read its log and the object's events. If it was \
-                 uninstalled, restore the operator first and let it finish."
+pub fn find_the_controller(held: &Pending<'_>, finalizer: &Finalizer) -> Step {
+    let text = match known(&finalizer.name) {
+        Some(known) => {
+            format!("First see that {} is running, and read its log and the object's events.", known.controller)
+        }
+        None => "First see that the controller behind this finalizer is running, and read its log and the object's \
+                 events. If it was uninstalled, restore the operator first and let it finish."
             .to_owned(),
     };
-    let remove = Step::new("Remove the finalizer only as a last resort, after cleaning up by hand.")
+    Step::new(text).run(kubectl("describe", &held.object.reference()))
+}
+
+pub fn last_resort(held: &Pending<'_>, finalizer: &Finalizer) -> Step {
+    Step::new("Remove the finalizer only as a last resort, after cleaning up by hand.")
         .run(removal(held, finalizer))
-        .risk(format!("That {}.", risk(held, &finalizer.name)));
-    [Step::new(first).run(kubectl("describe", &held.object.reference())), remove]
+        .risk(format!("That {}.", risk(held, &finalizer.name)))
 }
 
 /// Removes this one finalizer, and fails if the list has changed meanwhile.

@@ -7,14 +7,22 @@ use super::{finalizers, words};
 use crate::advice::{Advice, Step, arguments, kubectl, quoted, some_of};
 use crate::kinds::Object;
 
-pub fn advice(held: &Pending<'_>) -> Advice {
+/// `cause` is what the object itself, or a webhook, shows to be behind it.
+pub fn advice(held: &Pending<'_>, cause: Option<Advice>) -> Advice {
     let what = format!("Its deletion has been due since {}, and {}.", held.deletion.due, subject_and(held));
-    let advice = Advice::new(format!("is stuck in deletion: {}", headline(held)), what).and(words::status(held.object));
+    let advice = Advice::new("is stuck in deletion", what).and(words::status(held.object));
     let complaints = words::complaints(held.object).into_iter().filter(|_| held.waits_for.is_empty());
     let advice = complaints.fold(advice, |advice, complaint| advice.quote(held.object, &complaint.message));
     let apis =
         held.waits_for.iter().filter_map(|api| Some((api, api.api_service()?.conditions.when("Available", false)?)));
-    apis.take(3).fold(advice, |advice, (api, condition)| advice.quote_condition(api, condition)).then(steps(held))
+    let advice = apis.take(3).fold(advice, |advice, (api, condition)| advice.quote_condition(api, condition));
+    match (cause, held.hold) {
+        (None, _) => advice.because(Advice::new(headline(held), "").then(steps(held))),
+        (Some(cause), Hold::Finalizer(finalizer)) => {
+            advice.because(cause).then(finalizers::last_resort(held, finalizer))
+        }
+        (Some(cause), _) => advice.because(cause),
+    }
 }
 
 /// The clause, with a subject unless it brings its own.
@@ -86,7 +94,7 @@ fn clause(held: &Pending<'_>) -> String {
         (Hold::Children, true) => "waits for dependents, of which kubegap sees none in the kinds that it reads".into(),
         (_, true) => "waits for its content, of which kubegap sees none in the kinds that it reads".into(),
         (Hold::Children, false) if held.in_cycle => format!("waits for {count} in a cycle of owners: {}", objects()),
-        (Hold::Children | Hold::Instances, false) => format!("waits for {count}: {}", objects()),
+        (Hold::Children | Hold::Predecessors | Hold::Instances, false) => format!("waits for {count}: {}", objects()),
         (Hold::Mounts, false) => format!("is still mounted by {count}: {}", objects()),
         (Hold::Claim, false) => format!("is still bound to {}", objects()),
         (Hold::Content, false) => format!("still holds {count}: {}", objects()),
@@ -102,7 +110,7 @@ pub fn steps(held: &Pending<'_>) -> Vec<Step> {
     let removing = |finalizer: &str| format!("Removing {finalizer} {}.", finalizers::risk(held, finalizer));
     let trace = || format!("kubegap why {}", arguments(if held.root == object { &first } else { &held.root }));
     match held.hold {
-        Hold::Finalizer(finalizer) => finalizers::steps(held, finalizer, false).into(),
+        Hold::Finalizer(finalizer) => vec![finalizers::find_the_controller(held, finalizer), finalizers::last_resort(held, finalizer)],
         Hold::SpecFinalizer(name) => vec![
             Step::new(format!("First restore the controller behind {name}, and let it finish."))
                 .run(kubectl("describe", &object))
@@ -125,15 +133,14 @@ pub fn steps(held: &Pending<'_>) -> Vec<Step> {
             .run(kubectl("describe", &object))
             .risk(removing(FOREGROUND)),
         ],
-        Hold::Children => {
-            let is_kept = |child: &&Object| child.facts().deletion.known().is_some_and(|facts| !facts.kept.is_empty());
+        Hold::Children | Hold::Predecessors => { let is_kept = |child: &&Object| child.facts().deletion.known().is_some_and(|facts| !facts.kept.is_empty());
             let kept = held.waits_for.iter().copied().find(|child| child.deletion().is_none() && is_kept(child));
             let kept = kept.map(|child| {
                 Step::new(format!("{} may be in use, and stays until its user releases it.", words::remarked(child)))
             });
             let own = held.deletion.finalizers.first().map_or("", |finalizer| &finalizer.name);
             let risk = format!("Removing its own finalizer {}.", finalizers::risk(held, own));
-            Step::new("It goes once they have, so start with them.").run(trace()).risk(risk).into_iter().chain(kept).collect()
+            [Step::new("Start with what it waits for.").run(trace())].into_iter().chain(kept).chain(Step::new("It goes once that has.").risk(risk)).collect()
         }
         Hold::Mounts => {
             let all_finished = held.waits_for.iter().all(|pod| pod.pod().is_some_and(|pod| pod.is_finished()));

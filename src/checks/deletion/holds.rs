@@ -29,6 +29,10 @@ pub struct Pending<'s> {
     pub waits_for: Vec<&'s Object>,
     /// The end of the chain.
     pub root: ObjectRef,
+    /// The next step towards it, or the object itself.
+    pub next: ObjectRef,
+    /// It is a Job's pod, and that Job no longer exists.
+    pub has_lost_its_job: bool,
     /// When it became overdue or last made progress. It lies ahead while a pod in the chain is in its grace period.
     pub since: Time,
     /// What it waits for is waiting for it.
@@ -36,6 +40,10 @@ pub struct Pending<'s> {
 }
 
 impl Pending<'_> {
+    pub(super) fn point_at(&mut self, root: ObjectRef) {
+        (self.next, self.root) = (root.clone(), root);
+    }
+
     /// The node that it waits for, if it does.
     pub fn node(&self) -> Option<ObjectRef> {
         let pod = self.object.pod().filter(|_| matches!(self.hold, Hold::LostNode | Hold::Kubelet))?;
@@ -53,6 +61,8 @@ pub enum Hold<'s> {
     Nothing,
     /// Its children: in a foreground deletion, or by a profile's link.
     Children,
+    /// Objects that its controller removes first: a machine's node or infrastructure, or the pods that a node evicted.
+    Predecessors,
     /// A claim waits for the pods that mount it.
     Mounts,
     /// A volume waits for its claim.
@@ -73,7 +83,7 @@ impl Hold<'_> {
     pub fn reason(self) -> Reason {
         match self {
             Self::Finalizer(_) | Self::SpecFinalizer(_) | Self::Nothing => Reason::Finalizer,
-            Self::Children | Self::Mounts | Self::Claim => Reason::Dependents,
+            Self::Children | Self::Predecessors | Self::Mounts | Self::Claim => Reason::Dependents,
             Self::Content | Self::Instances => Reason::Content,
             Self::Api => Reason::ApiUnavailable,
             Self::LostNode | Self::Kubelet => Reason::Node,
@@ -88,7 +98,12 @@ pub fn of<'s>(
     teardowns: &BTreeMap<ObjectRef, Teardown<'s>>,
     state: &'s State,
 ) -> Vec<Pending<'s>> {
-    let joins = Joins { state, teardowns, mounts: mounts(&terminating, state) };
+    let joins = Joins {
+        state,
+        teardowns,
+        mounts: mounts(&terminating, state),
+        evicted: terminating.iter().filter_map(|&pod| Some((&pod.pod()?.node, pod))).into_group_map(),
+    };
     let pending = |object: &'s Object| {
         let deletion = object.deletion()?;
         let (hold, waits_for) = joins.hold(object, deletion);
@@ -98,6 +113,10 @@ pub fn of<'s>(
             hold,
             waits_for,
             root: object.reference(),
+            next: object.reference(),
+            has_lost_its_job: object.controller().is_some_and(|owner| {
+                owner.kind.is(Builtin::Job) && matches!(state.owner(object, owner), Lookup::Absent)
+            }),
             since: deletion.due,
             in_cycle: false,
         })
@@ -109,6 +128,8 @@ struct Joins<'j, 's> {
     state: &'s State,
     teardowns: &'j BTreeMap<ObjectRef, Teardown<'s>>,
     mounts: Mounts<'s>,
+    /// The pods that are terminating, by their node.
+    evicted: std::collections::HashMap<&'s Text, Vec<&'s Object>>,
 }
 
 /// Pods by the namespace and name of a claim that they mount.
@@ -135,10 +156,13 @@ impl<'s> Joins<'_, 's> {
             _ => None,
         };
         let by_finalizer = || deletion.finalizers.iter().filter_map(|held| self.stands_for(held, object));
-        let waiting =
-            || by_finalizer().chain(Some(self.linked_children(object))).find(|(_, objects)| !objects.is_empty());
+        let waiting = || {
+            by_finalizer()
+                .chain([self.linked_children(object), self.predecessors(object)])
+                .find(|(_, objects)| !objects.is_empty())
+        };
         by_kind.or_else(waiting).unwrap_or_else(|| {
-            // With nothing live to wait for, a controller's own finalizer is the likelier cause.
+            // With nothing known to wait for, a controller's own finalizer is the likelier cause.
             let finalizer = deletion.finalizers.iter().min_by_key(|held| self.stands_for(held, object).is_some());
             match finalizer.map(|held| (held, self.stands_for(held, object))) {
                 Some((_, Some(unseen @ (Hold::Children | Hold::Instances, _)))) => unseen,
@@ -179,6 +203,28 @@ impl<'s> Joins<'_, 's> {
         let reference = parent.reference();
         let is_linked = |child: &&Object| linked_parents(child, self.state).contains(&reference);
         (Hold::Children, self.children(parent).filter(is_linked).collect())
+    }
+
+    /// What the controller behind its finalizer has to see gone first.
+    fn predecessors(&self, object: &'s Object) -> Held<'s> {
+        if object.deletion().is_none_or(|deletion| deletion.finalizers.is_empty()) {
+            return (Hold::Predecessors, Vec::new());
+        }
+        let is_leaving = |other: &&Object| other.deletion().is_some();
+        let is_drained = |other: &&Object| other.node().is_some_and(|node| node.drain.is_some());
+        let evicted = object.node().and_then(|_| self.evicted.get(&object.name)).cloned();
+        let named =
+            || object.waits_for().filter_map(|next| self.state.get(&next)).find(|it| is_leaving(it) || is_drained(it));
+        // An operator that keeps a finalizer on an owner deletes what that owns, and waits for it to go.
+        let is_owned = |child: &&Object| {
+            let has_own_finalizer = child.deletion().is_some_and(|deletion| !deletion.finalizers.is_empty());
+            has_own_finalizer && child.controller().is_some_and(|owner| owner.name == object.name)
+        };
+        let has_own_error = object.teardown().is_some_and(|verdict| verdict.is_failure());
+        let owned = || {
+            self.children(object).filter(|child| !has_own_error && object.kind.is_custom() && is_owned(child)).collect()
+        };
+        (Hold::Predecessors, evicted.or_else(|| named().map(|next| vec![next])).unwrap_or_else(owned))
     }
 
     fn node_hold(&self, pod: &Pod, deletion: &Deletion) -> Option<Held<'s>> {

@@ -1,4 +1,4 @@
-//! Gives each pending deletion and each orphan its root and its date, so that one cause is one problem.
+//! Chooses, among all that each pending deletion and each orphan waits for, the one that is most stuck, and dates it.
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -61,17 +61,20 @@ fn group_by_finalizer(survey: &mut DeletionSurvey<'_>, anchors: &[Option<ObjectR
     let lost_owners: HashMap<usize, &ObjectRef> = (survey.orphans.iter().filter(|orphan| orphan.loss == Loss::Owner))
         .filter_map(|orphan| Some((survey.position(orphan.object)?, &orphan.parent)))
         .collect();
-    let mut groups = HashMap::<(&Text, &Text), Vec<usize>>::default();
+    let mut groups = HashMap::<_, Vec<usize>>::default();
     for (index, held) in survey.pending.iter().enumerate() {
         if let (Hold::Finalizer(finalizer), None) = (held.hold, &anchors[index]) {
-            groups.entry((&held.object.namespace, &finalizer.name)).or_default().push(index);
+            // A node that is being drained has a cause of its own, and so has an object whose controller gives another reason.
+            let drained = held.object.node().and_then(|node| node.drain).map(|_| &held.object.name);
+            let reason = held.object.teardown().map(|verdict| &verdict.reason);
+            groups.entry((&held.object.namespace, &finalizer.name, drained.or(reason))).or_default().push(index);
         }
     }
     for members in groups.into_values() {
         let shared_owner = members.iter().map(|index| lost_owners.get(index).copied()).all_equal_value().ok().flatten();
         let oldest = members.iter().map(|&index| &survey.pending[index]).min_by_key(|held| held.deletion.due);
         let Some(root) = shared_owner.cloned().or(oldest.map(|held| held.object.reference())) else { continue };
-        members.into_iter().for_each(|index| survey.pending[index].root = root.clone());
+        members.into_iter().for_each(|index| survey.pending[index].point_at(root.clone()));
     }
 }
 
@@ -90,7 +93,7 @@ fn follow_chains(survey: &mut DeletionSurvey<'_>, mut anchors: Vec<Option<Object
         if is_return {
             inherit(survey, index, &visits);
             if let Some(anchor) = anchors[index].take() {
-                survey.pending[index].root = anchor;
+                survey.pending[index].point_at(anchor);
             }
             visits[index] = Visit::Done;
         } else if visits[index] == Visit::Waiting {
@@ -107,18 +110,21 @@ fn inherit(survey: &mut DeletionSurvey<'_>, index: usize, visits: &[Visit]) {
     let held = &survey.pending[index];
     let is_open = |object: &Object| survey.position(object).is_some_and(|below| visits[below] == Visit::Open);
     // Nothing is going to delete a pod that mounts a claim, nor an APIService. Children and content get their turn.
-    let points_at_staying = matches!(held.hold, Hold::Mounts | Hold::Claim | Hold::Api);
+    let points_at_staying = matches!(held.hold, Hold::Mounts | Hold::Claim | Hold::Api | Hold::Predecessors);
     let staying = (held.waits_for.iter().filter(|object| points_at_staying && object.deletion().is_none()))
         .min_by_key(|object| object.created)
-        .map(|object| (object.reference(), held.since));
+        .map(|object| (object.reference(), object.reference(), held.since));
     let leaving =
         held.waits_for.iter().filter(|object| !is_open(object)).filter_map(|object| survey.pending_of(object));
-    let leaving = leaving.min_by_key(|below| below.since).map(|below| (below.root.clone(), below.since));
+    let leaving = leaving
+        .min_by_key(|below| below.since)
+        .map(|below| (below.object.reference(), below.root.clone(), below.since));
     let in_cycle = held.waits_for.iter().any(|object| is_open(object));
 
     let held = &mut survey.pending[index];
     held.in_cycle = in_cycle;
-    if let Some((root, since)) = staying.or(leaving) {
+    if let Some((next, root, since)) = staying.or(leaving) {
+        held.next = if root == held.object.reference() { root.clone() } else { next };
         (held.root, held.since) = (root, held.since.max(since));
     }
 }

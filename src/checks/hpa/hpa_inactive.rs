@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{began, in_window, scale_up};
 use crate::advice::{Advice, Step, kubectl, quoted, some_of};
+use crate::causes;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::hpa::Hpa;
@@ -201,17 +202,17 @@ Advice::new("cannot scale: another autoscaler has the same pods", what).quote_co
             .iter()
             .any(|words| condition.message.contains(words));
         let lacks_pods = found_no_pods && status.is_some_and(|status| status.ready == 0);
-        let dead_api = self.dead_metrics_api(&condition.reason);
-        if let Some(api) = dead_api {
-            finding = finding.rooted_at(api.reference());
+        let shared = causes::of(self.object, self.context);
+        if let Some(obstacle) = &shared {
+            finding = obstacle.explain(finding);
         } else if lacks_pods {
             finding = finding.rooted_at(self.reference.clone()).about(Topic::Pods);
         }
-        finding.only_waits = lacks_pods;
+        finding.only_waits = lacks_pods && shared.is_none();
         findings.add(finding, || {
-let step = if let Some(api) = dead_api {
-Step::new("The metrics API is down. See why.").run(kubectl("describe", &api.reference()))
-} else if lacks_pods {
+let advice = Advice::new("cannot scale", format!("It has no metric by which to scale {}.", self.reference)).quote_condition(self.object, condition);
+if let Some(obstacle) = shared { return advice.because(obstacle.advice(self.context)); }
+let step = if lacks_pods {
 Step::new(format!("No pod of {} is ready, so there is nothing to measure. Repair that first.", self.reference)).run(kubectl("describe", self.reference))
 } else if condition.message.contains("missing request") {
 Step::new("Give every container of the pod, sidecars too, a request for that resource, or scale on one container with a ContainerResource metric.")
@@ -219,22 +220,7 @@ Step::new("Give every container of the pod, sidecars too, a request for that res
 } else {
 Step::new("See which metric fails, and check the adapter that serves it.").run(kubectl("describe", &self.object.reference())).risk("The HPA scales as soon as the metric is back.")
 };
-Advice::new("cannot scale: it has no metric", format!("It has no metric by which to scale {}.", self.reference)).quote_condition(self.object, condition).then(step)
+advice.because(Advice::new("it has no metric", "").then(step))
 });
-    }
-
-    /// One dead adapter stops every HPA that uses it, and is one problem.
-    fn dead_metrics_api(&self, reason: &str) -> Option<&Object> {
-        let group = match reason {
-            "FailedGetResourceMetric" | "FailedGetContainerResourceMetric" => "metrics.k8s.io",
-            "FailedGetPodsMetric" | "FailedGetObjectMetric" => "custom.metrics.k8s.io",
-            "FailedGetExternalMetric" => "external.metrics.k8s.io",
-            _ => return None,
-        };
-        let named = |version| self.context.state.lookup(Builtin::ApiService.kind(), "", &format!("{version}.{group}"));
-        let mut services = ["v1", "v1beta2", "v1beta1"].into_iter().filter_map(|version| named(version).found());
-        let is_dead =
-            |service: &&Object| service.api_service().is_some_and(|s| s.conditions.when("Available", false).is_some());
-        services.find(is_dead)
     }
 }

@@ -66,13 +66,13 @@ fn step(state: &State, culprit: &Budget<'_>) -> Step {
         let text =
             format!("Keep one budget for these pods. Every pod of {name} is also under {rivals}, so {name} can go.");
         return Step::new(text)
-            .run(is_deletable.then(|| kubectl("delete", &object.reference())))
+            .run(kubectl(if is_deletable { "delete" } else { "describe" }, &object.reference()))
             .risk(format!("Its rule, {rule}, goes with it: carry that over first if it is the one that you want."));
     }
     let exclusions = exclusions(culprit);
     let with = exclusions.as_ref().map(|added| format!(" with {}", added.iter().format(","))).unwrap_or_default();
     Step::new(format!("Narrow the selector of {name}{with}, so that it leaves out the pods of {rivals}."))
-        .run(exclusions.map(|added| narrow(state, culprit, &added)))
+        .run(exclusions.map_or_else(|| kubectl("edit", &object.reference()), |added| narrow(state, culprit, &added)))
         .risk(format!("Those pods then lose its rule, {rule}, and keep their own."))
 }
 

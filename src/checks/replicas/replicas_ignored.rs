@@ -121,8 +121,8 @@ fn advice<'s>(subject: &Replicated<'s>, applied: i32, why: &Why<'s>, context: &C
         .then(Step::edit_the_owner(context.state, object))
 }
 
-/// The command that sets a field of the spec, given as `spec.proxy.size`.
+/// The command that sets a field of the spec, given as `spec.proxy.size`. A merge patch cannot reach into a list.
 fn set(object: &ObjectRef, field: &str, value: Value) -> Option<String> {
-    let spec = field.strip_prefix("spec.")?.rsplit('.').fold(value, |inner, key| json!({ key: inner }));
-    Some(patch(object, &spec))
+    let path = field.strip_prefix("spec.").filter(|path| !path.contains('['))?;
+    Some(patch(object, &path.rsplit('.').fold(value, |inner, key| json!({ key: inner }))))
 }

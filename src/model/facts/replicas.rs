@@ -57,7 +57,7 @@ pub struct Component {
     /// Empty where the resource is all one thing.
     pub name: Text,
     pub counts: Counts,
-    /// The path of the size in the spec, such as `spec.proxy.size`. Empty where the profile works it out from several.
+    /// The path of the size in the spec, such as `spec.proxy.size`. Empty where the profile does not say.
     pub field: Text,
     /// The owned objects whose replicas add up to this component's.
     pub workloads: Box<[Text]>,

@@ -13,7 +13,6 @@ use crate::state::{Lookup, State};
 const ON_REQUEST: &[(&str, &str, &str)] = &[
     ("v1", "ConfigMap", "cm"),
     ("v1", "ReplicationController", "rc"),
-    ("v1", "ResourceQuota", "quota"),
     ("v1", "Secret", ""),
     ("v1", "ServiceAccount", "sa"),
     ("apps/v1", "ControllerRevision", ""),
@@ -24,8 +23,6 @@ const ON_REQUEST: &[(&str, &str, &str)] = &[
     ("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", ""),
     ("rbac.authorization.k8s.io/v1", "Role", ""),
     ("rbac.authorization.k8s.io/v1", "RoleBinding", ""),
-    ("storage.k8s.io/v1", "StorageClass", "sc"),
-    ("storage.k8s.io/v1", "VolumeAttachment", ""),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

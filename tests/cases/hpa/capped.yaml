@@ -13,7 +13,7 @@ steps:
   - name: it wants more
     findings: [hpa-capped/max-replicas HorizontalPodAutoscaler shop/web]
     since: {hpa-capped: now-40m}
-    says: [maximum of 100, more than the maximum, the quota]
+    says: [maximum of 100, more than the maximum, The quota]
     metrics:
       kubegap_hpa_problem_min_replicas web: 1
       kubegap_hpa_problem_max_replicas web: 100

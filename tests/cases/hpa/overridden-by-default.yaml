@@ -19,7 +19,7 @@ steps:
   - name: an applier that alone owns the field pins it
     patch: [{<<: *web, metadata: {<<: *id, managedFields: [*all]}}]
     findings: [hpa-replicas-pinned/manifest Deployment shop/web]
-    says: ["`replicas: 6`", Suspend the Flux Kustomization, drops the workload to 1 once]
+    says: ["replicas: 6", Suspend the Flux Kustomization, drops the workload to 1 once]
   - name: removing it then leaves it to default, with no owner
     patch: [{<<: *web, metadata: {<<: *id, managedFields: [*rest]}, spec: {replicas: 1}}]
     findings: [hpa-overridden/single Deployment shop/web]

@@ -14,7 +14,7 @@ steps:
   - name: one override upward is only info
     patch: [{<<: *web, metadata: *by-kubectl, spec: {replicas: 9}}]
     findings: [hpa-overridden/single Deployment shop/web info]
-    says: [kubectl raised the replicas from 6 to 9, Change the HPA's `minReplicas`]
+    says: [kubectl raised the replicas from 6 to 9, change the HPA's minReplicas]
     metrics: {kubegap_hpa_overrides_total manager=kubectl direction=up: 1}
   - name: a cut to 0 and the HPA that it stops are one problem
     at: now+2h

@@ -13,7 +13,7 @@ steps:
   - name: a chart that always renders replicas
     put: [{<<: *hpa, spec: {scaleTargetRef: {<<: *web, name: web}, maxReplicas: 100}}]
     findings: [hpa-replicas-pinned/manifest Deployment shop/web]
-    says: ["`replicas: 1`", between 1 and 100, Helm chart, drops the workload to 1 once]
+    says: ["replicas: 1", between 1 and 100, Helm chart, drops the workload to 1 once]
   - name: the same under Flux
     patch: [{<<: *web, metadata: {<<: *id, labels: {helm.toolkit.fluxcd.io/name: web}}}]
     says: [Suspend the Flux]

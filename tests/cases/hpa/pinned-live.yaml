@@ -28,7 +28,7 @@ steps:
           managedFields: [*scaled]
         spec: {replicas: 9}
     findings: [hpa-replicas-pinned/manifest Deployment shop/web]
-    says: ["`replicas: 2`", kubectl apply edit-last-applied deployment/web -n shop, drops the workload to 1 once]
+    says: ["replicas: 2", kubectl apply edit-last-applied deployment/web -n shop, drops the workload to 1 once]
   - name: Argo CD applies the live count when it is told to ignore the field
     patch: [{<<: *web, metadata: {<<: *id, annotations: {argocd.argoproj.io/tracking-id: shop}}}]
     findings: []

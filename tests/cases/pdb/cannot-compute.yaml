@@ -31,7 +31,7 @@ steps:
         spec: {minAvailable: 50%, selector: {matchLabels: {app: work}}}
         status: {conditions: [{type: DisruptionAllowed, status: "False", reason: SyncFailed, message: no scale}]}
     findings: [pdb-never-allows/cannot-compute PodDisruptionBudget shop/work]
-    says: [cannot get them from Job shop/work, "It says: no scale", "set minAvailable: 1"]
+    says: [cannot get them from Job shop/work, 'reports: "no scale', "set minAvailable: 1"]
   - name: over a DaemonSet it holds up no drain
     put:
       - {apiVersion: apps/v1, kind: DaemonSet, metadata: {namespace: shop, name: work}}

@@ -9,7 +9,7 @@ objects:
 steps:
   - name: minAvailable equal to the replicas has two ways out
     findings: [pdb-never-allows/min-available-too-high PodDisruptionBudget shop/web]
-    says: [raise the replicas of Deployment shop/web to 4, "maxUnavailable: 1 or minAvailable: 2", leaves 2 of 3 ready]
+    says: [raise the replicas of Deployment shop/web to 4, "Or set maxUnavailable: 1", leaves 2 of 3 ready]
     neverSays: [kubectl patch]
     metrics: {kubegap_pdb_headroom_when_healthy web: 0}
   - name: one more replica is silent

@@ -37,8 +37,6 @@ steps:
     at: now+3h
     patch: [{<<: *node, metadata: {name: one, deletionTimestamp: now, finalizers: [karpenter.sh/termination]}, spec: {unschedulable: true}}]
   - at: now+5h
-    problems:
-      - pdb-exhausted/unhealthy-pods StatefulSet shop/web warning x1
-      - drain-blocked/pdb PodDisruptionBudget shop/web warning x1
-    says: ["Start with that budget: `kubegap can-drain one`"]
+    problems: [pdb-exhausted/unhealthy-pods StatefulSet shop/web warning x2]
+    says: ["PodDisruptionBudget shop/web holds web-0, web-1 on it"]
     neverSays: ["/metadata/finalizers"]

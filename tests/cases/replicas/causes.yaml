@@ -39,7 +39,7 @@ steps:
     patch: [{<<: *pod, status: {containerStatuses: [{name: app, state: {waiting: {reason: ImagePullBackOff, message: no such tag}}}]}}]
     findings: [replicas-short/image-pull Deployment shop/web]
     since: {web: now-30m}
-    says: ["container app: no such tag", "Leave the running pods alone"]
+    says: [container app, no such tag, "Leave the running pods alone"]
   - name: a crash loop, and how it ends
     patch:
       - <<: *pod
@@ -64,7 +64,7 @@ steps:
         metadata: {<<: *owned, name: web-1-b}
         status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: 0/3 nodes have room}]}
     findings: [replicas-short/unschedulable Deployment shop/web]
-    says: ["cannot be scheduled: 0/3 nodes have room"]
+    says: [cannot be scheduled, 0/3 nodes have room]
   - name: the pod is missing, and nothing says why
     delete: [*pod]
     patch: [{<<: *web, status: {replicas: 1, updatedReplicas: 1}}]

@@ -21,12 +21,12 @@ steps:
   - name: a replica set asks for 2 and gets 3
     at: now+20m
     findings: ["replicas-ignored/unsafe-size PerconaServerMongoDB db/c1[rs0]"]
-    says: ["asks for 2 replicas, and the operator applies 3", "`spec.allowUnsafeConfigurations: true`", "no primary"]
+    says: ["asks for 2 replicas, and the operator applies 3", "spec.allowUnsafeConfigurations: true", "no primary"]
   - name: from 1.16 the limit has a flag of its own
     at: now+20m
     patch: [{<<: *cluster, spec: {crVersion: 1.16.0}}]
     findings: ["replicas-ignored/unsafe-size PerconaServerMongoDB db/c1[rs0]"]
-    says: ["`spec.unsafeFlags.replsetSize: true`"]
+    says: ["spec.unsafeFlags.replsetSize: true"]
   - name: sharding is turned on with one router
     at: now+20m
     patch:

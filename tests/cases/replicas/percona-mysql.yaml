@@ -33,7 +33,7 @@ steps:
     at: now+20m
     findings: ["replicas-ignored/unsafe-size PerconaServerMySQL db/c1[haproxy]"]
     since: {haproxy: now}
-    says: ["asks for 1 replica, and the operator applies 2", "`spec.allowUnsafeConfigurations: true`", "single proxy"]
+    says: ["asks for 1 replica, and the operator applies 2", "spec.allowUnsafeConfigurations: true", "single proxy"]
     metrics:
       kubegap_replicas_desired c1 component=haproxy: 1
       kubegap_replicas_current c1 component=haproxy: 2
@@ -53,7 +53,7 @@ steps:
       - replicas-ignored/unsafe-size PerconaServerMySQL db/c1[haproxy]
       - replicas-ignored/operator-error PerconaServerMySQL db/c1[mysql]
     problems: ["replicas-ignored/unsafe-size PerconaServerMySQL db/c1[haproxy] warning x1"]
-    says: ["`spec.unsafeFlags.proxySize: true`", "It reports: too few"]
+    says: ["spec.unsafeFlags.proxySize: true", 'reports: "too few']
     neverSays: ["spec.allowUnsafeConfigurations"]
   - name: the flag is set and the sizes are applied
     at: now+1h

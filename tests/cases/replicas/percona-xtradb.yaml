@@ -13,7 +13,7 @@ steps:
   - name: below 1.15 a size is clamped, and only the old flag counts
     at: now+20m
     findings: ["replicas-ignored/unsafe-size PerconaXtraDBCluster db/c1[pxc]"]
-    says: ["Set the size to 3 or 5", "`spec.allowUnsafeConfigurations: true`"]
+    says: ["Set spec.pxc.size to 3 or 5", "spec.allowUnsafeConfigurations: true"]
     metrics: {kubegap_replicas_gap c1 component=pxc: -1}
   - name: from 1.15 it is an error, which also holds the observed generation back
     at: now+20m
@@ -24,12 +24,12 @@ steps:
         status: {state: error, message: ["Error: check safe defaults"]}
   - at: now+40m
     findings: ["replicas-ignored/unsafe-size PerconaXtraDBCluster db/c1[haproxy]"]
-    says: ["`spec.unsafeFlags.proxySize: true`"]
+    says: ["spec.unsafeFlags.proxySize: true"]
   - name: with the flag set, what is left is the operator's error
     at: now+40m
     patch: [{<<: *cluster, spec: {unsafeFlags: {proxySize: true}}}]
     findings: ["replicas-ignored/operator-error PerconaXtraDBCluster db/c1[haproxy]"]
-    says: ["It reports: Error: check safe defaults"]
+    says: ['reports: "Error: check safe defaults']
   - name: paused
     at: now+40m
     patch: [{<<: *cluster, spec: {pause: true}, status: {state: paused, observedGeneration: 2, pxc: null, haproxy: null}}]

@@ -26,7 +26,7 @@ steps:
   - name: the operator fails on one, and has not seen the other
     at: now+20m
     findings: [replicas-ignored/operator-error Prometheus ops/main, spec-unobserved/generation-lag Alertmanager ops/pager]
-    says: ["asks for 6 replicas, and the operator applies 4. It reports: no such secret"]
+    says: ["asks for 6 replicas, and the operator applies 4.", 'reports: "no such secret"']
   - name: paused, both are left alone
     at: now+20m
     patch: [{<<: *prometheus, spec: {paused: true}}, {<<: *alertmanager, spec: {paused: true}}]

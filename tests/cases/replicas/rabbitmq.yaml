@@ -27,7 +27,7 @@ steps:
   - name: a scale-down is refused
     at: now+20m
     findings: [replicas-ignored/operator-error RabbitmqCluster mq/bus]
-    says: ["It reports: cannot go from 5 nodes to 3", UnsupportedOperation, "a new and smaller cluster"]
+    says: ['reports: "cannot go from 5 nodes to 3', UnsupportedOperation, "a new and smaller cluster"]
     neverSays: [StatefulSet, kubectl scale]
     metrics: {kubegap_replicas_gap bus: -2}
   - name: the operator was told to leave it alone

@@ -33,7 +33,7 @@ steps:
   - name: a scale-down is reverted, and only the Kafka resource says why
     at: now+40m
     findings: [replicas-ignored/operator-error KafkaNodePool mq/brokers]
-    says: ["It reports: broker 2 is in use", remove-brokers]
+    says: ['reports: "broker 2 is in use', remove-brokers]
   - name: unless the operator is moving the partitions itself
     at: now+40m
     patch: [{<<: *kafka, status: {autoRebalance: {state: RebalanceOnScaleDown}}}]

@@ -35,7 +35,7 @@ fn the_consul_incident_is_found_in_its_manifests() {
     let report = check(CONSUL).exits(1).json();
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report:#}") };
     assert_eq!([&finding["check"], &finding["reason"]], ["pdb-never-allows", "max-unavailable-zero"]);
-    assert!(finding["fix"].as_str().unwrap().contains("minAvailable: 1"), "{finding}");
+    assert!(finding["fix"].as_str().unwrap().contains("maxUnavailable: 1"), "{finding}");
     assert_eq!(check(&mended_consul()).exits(0).json()["findings"], json!([]));
 }
 

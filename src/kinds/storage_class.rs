@@ -1,0 +1,52 @@
+//! A StorageClass: who makes its volumes.
+
+use serde::Deserialize;
+
+use super::meta::Meta;
+use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
+use crate::model::{Resource, Text};
+
+pub const KIND: Declaration = Declaration {
+    api_version: "storage.k8s.io/v1",
+    kind: "StorageClass",
+    plural: "storageclasses",
+    short_names: &["sc"],
+    namespaced: false,
+    need: Need::Evidence("why a claim is not bound"),
+    encoding: Encoding::Json,
+    decode,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StorageClass {
+    /// `None` if its volumes are made by hand.
+    pub provisioner: Option<Text>,
+    /// A claim is not bound until its pod has a node.
+    pub waits_for_consumer: bool,
+}
+
+impl Object {
+    #[allow(dead_code)]
+    pub fn storage_class(&self) -> Option<&StorageClass> {
+        self.row()
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct WireClass {
+    metadata: Meta,
+    provisioner: Option<String>,
+    volume_binding_mode: Option<String>,
+}
+
+fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+    let WireClass { metadata, provisioner, volume_binding_mode } = serde_json::from_slice(payload.json()?)?;
+    let class = StorageClass {
+        provisioner: provisioner
+            .filter(|name| name != "kubernetes.io/no-provisioner")
+            .map(|name| Text::identifier(&name)),
+        waits_for_consumer: volume_binding_mode.as_deref() == Some("WaitForFirstConsumer"),
+    };
+    Ok((metadata, Body::of(class)))
+}
