@@ -22,13 +22,14 @@ import files
 import growth
 import idle
 import latency
+import shapes
 import toolbox
 import unused
 from rig.clients import has_peer
 from rig.tables import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-MODULES = (compare, growth, churn, budgets, crds, custom, unused, idle, latency, files)
+MODULES = (compare, growth, churn, budgets, shapes, crds, custom, unused, idle, latency, files)
 BENCHMARKS = {module.__name__: module for module in MODULES}
 
 

@@ -148,7 +148,7 @@ impl LabelSelector {
 
 impl Expression {
     pub fn row(self) -> Result<Requirement, Error> {
-        let values = self.values.into_iter().map(Text::from).sorted_unstable().collect();
+        let values = self.values.into_iter().sorted_unstable().dedup().map(Text::from).collect();
         let test = match self.operator.as_str() {
             "In" => Test::In(values),
             "NotIn" => Test::NotIn(values),

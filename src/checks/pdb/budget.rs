@@ -1,5 +1,6 @@
 //! One budget with its pods, and the eviction API's answer for each of them.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -9,6 +10,7 @@ use super::design::Design;
 use super::pods::{count, is_guarded, is_healthy, is_serving};
 use super::selection::{NamespaceBudgets, Selection};
 use super::size::{At, Share, Size};
+use crate::advice::Step;
 use crate::kinds::Object;
 use crate::kinds::pdb::{BudgetStatus, Pdb, PodCounts, Rule};
 use crate::model::Time;
@@ -28,6 +30,8 @@ pub struct Budget<'s> {
     pub(super) index: usize,
     /// Empty if other budgets select all its pods too, since nothing then depends on them.
     shares: Vec<Share>,
+    /// How to end its overlaps. Every budget that it overlaps gives the same advice.
+    pub(super) separation: OnceCell<Step>,
 }
 
 /// Why evictions are refused even at full health.
@@ -54,8 +58,18 @@ impl<'s> Budget<'s> {
     pub(super) fn new(state: &'s State, namespace: Rc<NamespaceBudgets<'s>>, index: usize) -> Self {
         let (object, pdb) = namespace.budgets[index];
         let design = Design::of(state, object);
-        let mut budget =
-            Self { object, pdb, design, flaw: None, counts: None, size: None, namespace, index, shares: Vec::new() };
+        let mut budget = Self {
+            object,
+            pdb,
+            design,
+            flaw: None,
+            counts: None,
+            size: None,
+            namespace,
+            index,
+            shares: Vec::new(),
+            separation: OnceCell::new(),
+        };
         if budget.selections().any(|selection| !selection.is_shared()) {
             let shares = budget.selections().flat_map(|selection| &selection.shares).copied();
             budget.shares = Share::merged(shares);
@@ -96,7 +110,7 @@ impl<'s> Budget<'s> {
     /// Its pods whose eviction would be refused now, each tried alone.
     pub fn blocked_pods(&self) -> Option<u32> {
         let shared: u32 = self.shared_selections().map(|selection| selection.guarded).sum();
-        self.counts.filter(|_| self.has_pods()).map(|_| shared + count(self.own_refused_pods()))
+        self.counts.filter(|_| self.has_pods() && !self.is_cut()).map(|_| shared + count(self.own_refused_pods()))
     }
 
     /// The eviction handler's rules, for a pod that no other budget selects. `None` if the status is unknown.
@@ -177,6 +191,11 @@ impl<'s> Budget<'s> {
         let status = self.pdb.status.as_ref().filter(|status| !self.is_behind() && status.failure().is_none());
         let shares = self.shares.first().map(|_| self.shares.iter().copied().zip(self.controllers()))?;
         Size::of(shares, self.pdb.rule, status.map(|status| status.counts), at)
+    }
+
+    /// It selects more pods than those of [`Self::selections`], all of which it shares with many other budgets.
+    pub(super) fn is_cut(&self) -> bool {
+        self.namespace.selected[self.index].is_cut
     }
 
     fn has_pods(&self) -> bool {

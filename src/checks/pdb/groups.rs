@@ -23,7 +23,29 @@ pub struct Groups<'s> {
     by_labels: HashMap<&'s Labels, usize>,
     by_read_labels: HashMap<Vec<&'s (Text, Text)>, usize>,
     /// Under each key and value that a selector asks for, and under each key that one asks for alone.
-    by_label: HashMap<(&'s Text, Option<&'s Text>), Vec<usize>>,
+    by_label: HashMap<(&'s Text, Option<&'s Text>), Candidates>,
+    /// For a selector that asks for no label.
+    every: Candidates,
+    /// For each group, how many selectors have matched it.
+    times_matched: Vec<usize>,
+}
+
+/// Once this many budgets select a group, a further one changes nothing that is said of its pods. So each budget finds
+/// all the groups that fewer select, and only this many of the rest, and wide selectors do not cost budgets times groups.
+const CROWD: usize = 20;
+
+#[derive(Default)]
+struct Candidates {
+    open: Vec<usize>,
+    crowded: Vec<usize>,
+}
+
+/// The groups that one selector matches.
+#[derive(Default)]
+pub struct Matched {
+    pub groups: Vec<usize>,
+    /// It may match more, each of which a crowd of other budgets selects too.
+    pub is_cut: bool,
 }
 
 impl<'s> Groups<'s> {
@@ -35,10 +57,12 @@ impl<'s> Groups<'s> {
             by_labels: HashMap::with_capacity(2 * room),
             by_read_labels: HashMap::with_capacity(room),
             by_label: HashMap::with_capacity(room),
+            every: Candidates::default(),
+            times_matched: Vec::with_capacity(room),
         };
         for requirement in selectors.flat_map(|selector| &selector.0) {
             groups.keys.insert(&requirement.key);
-            groups.by_label.extend(asked_for(requirement).map(|entry| (entry, Vec::new())));
+            groups.by_label.extend(asked_for(requirement).map(|entry| (entry, Candidates::default())));
         }
         groups
     }
@@ -50,9 +74,11 @@ impl<'s> Groups<'s> {
                 let index = self.all.len();
                 for (key, value) in read {
                     for entry in [(key, Some(value)), (key, None)] {
-                        self.by_label.get_mut(&entry).into_iter().for_each(|groups| groups.push(index));
+                        self.by_label.get_mut(&entry).into_iter().for_each(|groups| groups.open.push(index));
                     }
                 }
+                self.every.open.push(index);
+                self.times_matched.push(0);
                 self.all.push(Group { labels, pods: Vec::new(), templates: Vec::new() });
                 index
             })
@@ -60,23 +86,31 @@ impl<'s> Groups<'s> {
         &mut self.all[index]
     }
 
-    /// The indexes of the groups that the selector matches. It must be one of those that the groups were made for.
-    pub fn matching(&self, selector: &'s Selector) -> Vec<usize> {
+    /// The selector must be one of those that the groups were made for.
+    pub fn matching(&mut self, selector: &'s Selector) -> Matched {
         let narrowing = selector.0.iter().filter(|requirement| matches!(requirement.test, Test::In(_) | Test::Exists));
-        let rarest = narrowing.min_by_key(|requirement| self.having(requirement).map(<[_]>::len).sum::<usize>());
-        let mut candidates: Vec<usize> = match rarest {
-            Some(requirement) => self.having(requirement).flatten().copied().collect(),
-            None => (0..self.all.len()).collect(),
+        let rarest = narrowing.min_by_key(|requirement| {
+            let lists = asked_for(requirement).filter_map(|entry| self.by_label.get(&entry));
+            lists.map(|list| list.open.len() + list.crowded.len()).sum::<usize>()
+        });
+        let (all, times_matched, mut matched, mut room) = (&self.all, &self.times_matched, Matched::default(), CROWD);
+        let mut scan = |Candidates { open, crowded }: &mut Candidates| {
+            crowded.extend(open.extract_if(.., |group| times_matched[*group] >= CROWD));
+            let matches = |group: &&usize| selector.matches(all[**group].labels);
+            matched.groups.extend(open.iter().filter(matches));
+            matched.groups.extend(crowded.iter().filter(matches).take(room).inspect(|_| room -= 1));
         };
-        candidates.retain(|&index| selector.matches(self.all[index].labels));
-        // A value may be listed twice.
-        candidates.sort_unstable();
-        candidates.dedup();
-        candidates
-    }
-
-    fn having(&self, requirement: &'s Requirement) -> impl Iterator<Item = &[usize]> {
-        asked_for(requirement).filter_map(|entry| self.by_label.get(&entry)).map(Vec::as_slice)
+        match rarest {
+            Some(requirement) => {
+                asked_for(requirement).for_each(|entry| self.by_label.get_mut(&entry).into_iter().for_each(&mut scan))
+            }
+            None => scan(&mut self.every),
+        }
+        matched.is_cut = room == 0;
+        matched.groups.sort_unstable();
+        matched.groups.dedup();
+        matched.groups.iter().for_each(|&group| self.times_matched[group] += 1);
+        matched
     }
 }
 
@@ -104,6 +138,20 @@ mod tests {
     }
 
     #[test]
+    fn wide_selectors_cost_their_number_and_still_overlap_a_narrow_one() {
+        let label_sets: Vec<Labels> = (0..500).map(|app| [("app", app.to_string())].into_iter().collect()).collect();
+        let on_app = |test| Selector([Requirement { key: "app".into(), test }].into());
+        let wide = (0..500).map(|app: u32| on_app(Test::NotIn([app.to_string().into()].into())));
+        let selectors: Vec<_> = wide.chain([on_app(Test::In(["499".into()].into()))]).collect();
+        let mut groups = Groups::for_selectors(selectors.iter(), 0);
+        label_sets.iter().for_each(|labels| _ = groups.of(labels));
+        let matched: Vec<Matched> = selectors.iter().map(|selector| groups.matching(selector)).collect();
+        assert!(matched.iter().map(|one| one.groups.len()).sum::<usize>() < 3 * CROWD * 500);
+        assert!(!matched[0].is_cut && matched[499].is_cut);
+        assert_eq!((&matched[500].groups[..], matched[500].is_cut), (&[499][..], false));
+    }
+
+    #[test]
     fn the_index_agrees_with_trying_every_selector_on_every_label_set() {
         let rng = &mut Rng::with_seed(4);
         for _ in 0..200 {
@@ -115,7 +163,8 @@ mod tests {
             let mut groups = Groups::for_selectors(selectors.iter(), 0);
             let representatives: Vec<_> = label_sets.iter().map(|labels| groups.of(labels).labels).collect();
             for selector in &selectors {
-                let matched: Vec<_> = groups.matching(selector).iter().map(|&index| groups.all[index].labels).collect();
+                let matched: Vec<_> =
+                    groups.matching(selector).groups.iter().map(|&index| groups.all[index].labels).collect();
                 for (labels, representative) in label_sets.iter().zip(&representatives) {
                     let times = matched.iter().filter(|matched| *matched == representative).count();
                     assert_eq!(times, usize::from(selector.matches(labels)), "{selector} on {labels:?}");

@@ -43,11 +43,11 @@ pub fn advice(state: &State, survey: &BudgetSurvey<'_>, budget: &Budget<'_>) -> 
          they allow.",
         budget.object.name,
         rival_names(budget),
-        counted(pods, "pod"),
+        counted(pods, "pod") + if budget.is_cut() { ", and more" } else { "" },
     );
     let culprit = survey.find(budget.culprit()).unwrap_or(budget);
     Advice::new("can never allow an eviction: another budget has the same pods", message)
-        .then(step(state, culprit))
+        .then(culprit.separation.get_or_init(|| step(state, culprit)).clone())
         .then(where_to_edit(state, culprit.object))
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::controllers::Controllers;
 use super::design::Design;
-use super::groups::{Group, Groups};
+use super::groups::{Group, Groups, Matched};
 use super::pods::{count, is_guarded, is_healthy, is_serving};
 use super::size::Share;
 use crate::checks::Context;
@@ -19,7 +19,7 @@ pub struct NamespaceBudgets<'s> {
     pub controllers: Controllers<'s>,
     pub selections: Vec<Selection<'s>>,
     /// For each budget, indexes into `selections`.
-    selected: Vec<Vec<usize>>,
+    pub selected: Vec<Matched>,
 }
 
 /// A group of pods with the budgets that select it. Its sums spare each of them a pass over the pods.
@@ -56,12 +56,12 @@ impl<'s> NamespaceBudgets<'s> {
                 groups.of(labels).templates.push(object);
             }
         });
-        let matching = |pdb: &'s Pdb| pdb.selector.as_ref().map(|selector| groups.matching(selector));
-        let selected: Vec<Vec<usize>> = budgets.iter().map(|(_, pdb)| matching(pdb).unwrap_or_default()).collect();
+        let mut matching = |pdb: &'s Pdb| pdb.selector.as_ref().map(|selector| groups.matching(selector));
+        let selected: Vec<Matched> = budgets.iter().map(|(_, pdb)| matching(pdb).unwrap_or_default()).collect();
 
         let mut selecting = vec![Vec::new(); groups.all.len()];
         for index in by_blame(context, &budgets, &selected) {
-            selected[index].iter().for_each(|&group| selecting[group].push(index));
+            selected[index].groups.iter().for_each(|&group| selecting[group].push(index));
         }
         let selections = groups.all.into_iter().zip(selecting);
         let selections = selections.map(|(group, budgets)| Selection::new(context, group, budgets, &mut controllers));
@@ -69,17 +69,17 @@ impl<'s> NamespaceBudgets<'s> {
     }
 
     pub fn selected_by(&self, budget: usize) -> impl Iterator<Item = &Selection<'s>> {
-        self.selected[budget].iter().map(|&index| &self.selections[index])
+        self.selected[budget].groups.iter().map(|&index| &self.selections[index])
     }
 }
 
 /// Of budgets that overlap, the one to change is a user's before an operator's, then the widest, then the newest.
-fn by_blame(context: &Context<'_>, budgets: &[(&Object, &Pdb)], selected: &[Vec<usize>]) -> Vec<usize> {
+fn by_blame(context: &Context<'_>, budgets: &[(&Object, &Pdb)], selected: &[Matched]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..budgets.len()).collect();
     order.sort_by_cached_key(|&index| {
         let object = budgets[index].0;
         let is_ordinary = matches!(Design::of(context.state, object), Design::Ordinary);
-        Reverse((is_ordinary, object.controller().is_none(), selected[index].len(), object.created, index))
+        Reverse((is_ordinary, object.controller().is_none(), selected[index].groups.len(), object.created, index))
     });
     order
 }

@@ -45,6 +45,9 @@ pub const CHECK: Check = Check {
     evaluate,
 };
 
+/// A hint is not worth trying every empty budget on every workload of a large namespace.
+const MOST_COMPARED: usize = 200;
+
 fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for budget in context.pdb().budgets.iter().filter(|budget| budget.selections().next().is_none()) {
         let may_be_empty = match &budget.object.facts().budget {
@@ -92,12 +95,16 @@ fn advice(budget: &Budget<'_>) -> Advice {
 
 /// The workload of the budget's name, or else the one that meets the most requirements.
 fn nearest<'s>(budget: &Budget<'s>, selector: &Selector) -> Option<(&'s Object, &'s Labels)> {
-    let groups = budget.namespace.selections.iter().map(|selection| &selection.group);
+    let groups = budget.namespace.selections.iter().take(MOST_COMPARED).map(|selection| &selection.group);
     let scored = groups.flat_map(|group| {
         let met = selector.0.iter().filter(|requirement| requirement.matches(group.labels)).count();
         let is_namesake = |workload: &Object| workload.name == budget.object.name;
-        group.templates.iter().map(move |&workload| ((is_namesake(workload), met), workload, group.labels))
+        group
+            .templates
+            .iter()
+            .take(MOST_COMPARED)
+            .map(move |&workload| ((is_namesake(workload), met), workload, group.labels))
     });
-    let best = scored.filter(|(score, ..)| *score > (false, 0)).max_by_key(|(score, ..)| *score);
+    let best = scored.take(MOST_COMPARED).filter(|(score, ..)| *score > (false, 0)).max_by_key(|(score, ..)| *score);
     best.map(|(_, workload, labels)| (workload, labels))
 }
