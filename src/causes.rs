@@ -3,15 +3,27 @@
 //!
 //! Any check may meet any cause: it hands [`of`] the object that shows its symptom.
 
+mod absent_scheduler;
 mod crash_loop;
 mod dead_webhook;
+pub mod evicted;
+mod failed_hook;
+mod failing_probe;
+mod hung_init;
 mod image_pull;
+mod killed_by_probe;
 mod lost_node;
 mod metrics_api;
+mod missing_config;
+mod no_container;
 mod not_ready;
+mod out_of_memory;
+mod pod_words;
+mod readiness_gate;
 mod refused;
 mod refused_deletion;
 mod reported_hold;
+mod security_context;
 mod unschedulable;
 
 use std::rc::Rc;
@@ -30,9 +42,20 @@ const CAUSES: &[&Cause] = &[
     &refused::CAUSE,
     &dead_webhook::CAUSE,
     &metrics_api::CAUSE,
+    &evicted::CAUSE,
     &unschedulable::CAUSE,
+    &absent_scheduler::CAUSE,
     &image_pull::CAUSE,
+    &missing_config::CAUSE,
+    &security_context::CAUSE,
+    &out_of_memory::CAUSE,
+    &killed_by_probe::CAUSE,
+    &failed_hook::CAUSE,
     &crash_loop::CAUSE,
+    &hung_init::CAUSE,
+    &failing_probe::CAUSE,
+    &readiness_gate::CAUSE,
+    &no_container::CAUSE,
     &not_ready::CAUSE,
 ];
 
@@ -44,9 +67,13 @@ pub const REASONS: &[(Reason, &str)] = &[
     (Reason::Quota, "A ResourceQuota refuses new pods."),
     (Reason::Admission, "A webhook or a policy refuses new pods, or the webhook cannot be reached."),
     (Reason::ImagePull, "A container's image cannot be pulled."),
-    (Reason::CrashLoop, "A container keeps exiting."),
+    (Reason::Config, "A ConfigMap, a Secret or a key is missing, or a security context cannot hold."),
+    (Reason::CrashLoop, "A container keeps exiting, cannot start, or runs out of memory."),
+    (Reason::Evicted, "The kubelet evicts or rejects one pod after another."),
     (Reason::Unschedulable, "No node will take a pod."),
     (Reason::NodeUnavailable, "Pods are on nodes that are down."),
+    (Reason::Probe, "A container does not pass its readiness or startup probe, or keeps being killed for a probe."),
+    (Reason::Init, "An init container runs and does not finish."),
     (Reason::NotReady, "Replicas exist and are not ready, for none of the other reasons."),
     (Reason::NotCreated, "Replicas do not exist, and no object says why."),
 ];

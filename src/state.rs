@@ -4,6 +4,7 @@
 mod copy_on_write;
 mod dangling;
 pub mod deletion;
+pub mod evictions;
 pub mod hpa;
 pub mod pdb;
 pub mod replicas;
@@ -40,6 +41,7 @@ pub struct State {
 #[derive(Clone, Default)]
 pub struct History {
     pub replicas: replicas::ReplicaHistory,
+    pub evictions: evictions::EvictionHistory,
     pub pdb: pdb::DrainHistory,
     pub hpa: hpa::OverrideHistory,
     pub deletion: deletion::DeletionHistory,
@@ -109,9 +111,7 @@ impl State {
         if let Some((profile, _)) = &object.facts().failure {
             *self.profile_errors.entry(profile.clone()).or_default() += 1;
         }
-        if origin == Origin::Watch {
-            replicas::keep_start_of_crash_loop(&mut object, &self.tables);
-        }
+        replicas::continue_crash_loop(&mut object, &self.tables);
         if object.verdict().is_some()
             && let Some(earlier) = self.tables.held(&object.kind, &object.namespace, &object.name)
         {
@@ -129,12 +129,15 @@ impl State {
         let mut old = table.put(object);
         self.forget(old.take_if(|old| !old.uid.may_be(uid)), origin, at);
         let new = self.tables.held(&reference.kind, &reference.namespace, &reference.name);
-        self.history.observe(&Change { old: old.as_ref(), new, origin, at }, &self.tables);
+        let change = Change { old: old.as_ref(), new, origin, at };
+        self.history.observe(&change, &self.tables);
+        self.history.evictions.observe(&change, &self.tables, &self.warnings);
     }
 
     fn forget(&mut self, gone: impl IntoIterator<Item = Object>, origin: Origin, at: Time) {
         for old in gone {
             self.warnings.forget(&old);
+            self.history.evictions.forget(&old);
             self.history.observe(&Change { old: Some(&old), new: None, origin, at }, &self.tables);
         }
     }

@@ -3,3 +3,5 @@
 mod cases;
 mod footprint;
 mod imports;
+mod recording;
+mod staged_failures;

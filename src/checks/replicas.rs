@@ -8,6 +8,7 @@ mod rollout_stalled;
 mod shortage;
 mod spec_unobserved;
 mod subject;
+mod unsteady;
 
 use super::{Check, Context};
 use crate::kinds::Builtin;

@@ -2,7 +2,7 @@
 
 use super::meta::Meta;
 use super::wire::{WireCondition, WireTime, wire};
-use super::workload::{StrategyType, Template, Workload, WorkloadStatus, counts, strategy, workload};
+use super::workload::{REVISION_REFUSED, StrategyType, Template, Workload, WorkloadStatus, counts, strategy, workload};
 use super::{Body, Declaration, Encoding, Error, Need, Payload};
 use crate::model::{Condition, Resource};
 
@@ -67,7 +67,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
 impl DeploymentCondition {
     fn row(self) -> Condition {
         let Self { r#type, status, reason, message, last_update_time, last_transition_time } = self;
-        let message = if r#type == "ReplicaFailure" { message } else { String::new() };
+        let message = if r#type == "ReplicaFailure" || reason == REVISION_REFUSED { message } else { String::new() };
         let mut row = WireCondition { r#type, status, last_transition_time, reason, message }.row();
         row.updated = last_update_time.row();
         row

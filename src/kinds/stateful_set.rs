@@ -29,6 +29,11 @@ wire! {
         template: Template = (message, required, tag = 3),
         update_strategy: StatefulSetStrategy = (message, required, tag = 7),
         min_ready_seconds: i32 = (int32, tag = 9),
+        ordinals: Ordinals = (message, required, tag = 11),
+    }
+
+    struct Ordinals {
+        start: i32 = (int32, tag = 1),
     }
 
     struct StatefulSetStrategy {
@@ -57,8 +62,10 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
         current_revision: Text::identifier(&status.current_revision),
         ..counts(status.observed_generation, status.replicas, status.ready_replicas, status.updated_replicas)
     };
+    // The partition counts pods, and not ordinals: Kubernetes' pkg/controller/statefulset/stateful_set_control.go.
+    let first_ordinal = spec.ordinals.start.saturating_add(spec.update_strategy.rolling_update.partition);
     let workload = Workload {
-        strategy: strategy(&spec.update_strategy.r#type, spec.update_strategy.rolling_update.partition),
+        strategy: strategy(&spec.update_strategy.r#type, first_ordinal),
         ..workload(&metadata, spec.replicas, spec.template, spec.min_ready_seconds, status)
     };
     Ok((metadata, Body::of(workload)))

@@ -6,7 +6,7 @@ use super::pod::spec::{SharedSpec, WireSpec};
 use super::wire::{Map, wire};
 use super::{Builtin, Object};
 use crate::model::facts::Counts;
-use crate::model::{Conditions, Kind, Labels, Text};
+use crate::model::{Condition, Conditions, Kind, Labels, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -26,7 +26,15 @@ pub struct Workload {
     pub status: Option<WorkloadStatus>,
 }
 
+/// The reason of a Deployment's `Progressing` condition while its new ReplicaSet cannot be created.
+pub(super) const REVISION_REFUSED: &str = "ReplicaSetCreateError";
+
 impl Workload {
+    /// The controller stops there, before it records the generation: Kubernetes' pkg/controller/deployment/sync.go.
+    pub fn refused_revision(&self) -> Option<&Condition> {
+        self.status.as_ref()?.refused_revision()
+    }
+
     pub(super) fn counts(&self, kind: &Kind) -> Counts {
         let status = self.status.as_ref();
         Counts {
@@ -45,9 +53,9 @@ impl Workload {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
-    /// Pods of a StatefulSet below the partition keep their revision.
+    /// Pods of a StatefulSet whose ordinal is below this keep their revision.
     Rolling {
-        partition: i32,
+        first_ordinal: i32,
     },
     Recreate,
     OnDelete,
@@ -66,6 +74,12 @@ pub struct WorkloadStatus {
     /// The revision that they had before this rollout.
     pub current_revision: Text,
     pub conditions: Conditions,
+}
+
+impl WorkloadStatus {
+    fn refused_revision(&self) -> Option<&Condition> {
+        self.conditions.when("Progressing", false).filter(|progressing| progressing.reason == REVISION_REFUSED)
+    }
 }
 
 impl Object {
@@ -106,7 +120,7 @@ pub(super) fn workload(
         min_ready_seconds,
         revision: revision(meta),
         // Zeroes that no controller wrote are not counts.
-        status: (status.observed_generation > 0).then_some(status),
+        status: (status.observed_generation > 0 || status.refused_revision().is_some()).then_some(status),
     }
 }
 
@@ -124,11 +138,11 @@ pub(super) fn counts(observed_generation: i64, current: i32, ready: i32, updated
     }
 }
 
-pub(super) fn strategy(name: &str, partition: i32) -> Strategy {
+pub(super) fn strategy(name: &str, first_ordinal: i32) -> Strategy {
     match name {
         "Recreate" => Strategy::Recreate,
         "OnDelete" => Strategy::OnDelete,
-        _ => Strategy::Rolling { partition },
+        _ => Strategy::Rolling { first_ordinal },
     }
 }
 

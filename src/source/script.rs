@@ -81,6 +81,12 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// As a list would find them now.
+    #[cfg(test)]
+    pub fn objects(&self) -> impl Iterator<Item = &Value> {
+        self.objects.values()
+    }
+
     pub fn time(&self, text: &str) -> anyhow::Result<Time> {
         match text.strip_prefix("now").map(|offset| offset.split_at_checked(1)) {
             Some(None) if text == "now" => Ok(self.now),

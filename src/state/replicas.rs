@@ -168,15 +168,15 @@ impl ComponentHistory {
     }
 }
 
-/// A pod's status gives only an estimate, which a long life with many restarts inflates. The first one is the best.
-pub(super) fn keep_start_of_crash_loop(object: &mut Object, tables: &Tables) {
+/// A pod's new row knows only its last run. The row before it knows when the loop began.
+pub(super) fn continue_crash_loop(object: &mut Object, tables: &Tables) {
     if let Body::Pod(Pod { extra: Some(extra), .. }) = &mut object.body
-        && let Some(estimate) = &mut extra.looping_since
+        && let Some(crashes) = &mut extra.crashes
         && let Some(old) =
             tables.held(&object.kind, &object.namespace, &object.name).filter(|old| old.uid == object.uid)
-        && let Some(first) = old.pod().and_then(|pod| pod.looping_since)
+        && let Some(earlier) = old.pod().and_then(|pod| pod.crashes.as_deref())
     {
-        *estimate = first;
+        crashes.continue_from(earlier);
     }
 }
 

@@ -64,7 +64,8 @@ impl Warnings {
     fn make_room(&mut self, tables: &Tables) {
         let worth = |about: &ObjectRef, held: &[Warning]| {
             let object = tables.held(&about.kind, &about.namespace, &about.name);
-            let is_troubled = object.is_some_and(|object| object.pod().is_none_or(|pod| pod.trouble.is_some()));
+            let is_troubled = object
+                .is_some_and(|object| object.pod().is_none_or(|pod| pod.trouble.is_some() || pod.crashes.is_some()));
             (is_troubled, held.iter().map(|warning| warning.last_seen).max())
         };
         let ranked = self.0.iter().map(|(about, held)| (worth(about, held), about));

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use strum::VariantArray;
 
+use super::recording::Recording;
 use crate::checks::Depth;
 use crate::config::Config;
 use crate::engine::Engine;
@@ -36,7 +37,14 @@ struct Case {
     /// Each step is a scrape of `serve`, which remembers what it saw before.
     #[serde(default)]
     serving: bool,
+    #[serde(default)]
     objects: Vec<Value>,
+    /// Files in `tests/recorded`. Each step first plays what they hold up to its time.
+    #[serde(default)]
+    recorded: Vec<String>,
+    /// Their Events are left out.
+    #[serde(default, rename = "withoutEvents")]
+    without_events: bool,
     steps: Vec<Step>,
 }
 
@@ -99,9 +107,13 @@ fn run(path: &Path) -> anyhow::Result<()> {
         player.serve_builtins();
     }
     player.play(&Changes { at: Some("now-1d".into()), put: case.objects, ..Changes::default() }, Origin::List)?;
-    case.steps
-        .iter()
-        .try_for_each(|step| step.run(&mut player, &engine).with_context(|| format!("step {:?}", step.name)))
+    let mut recordings: Vec<_> = case.recorded.iter().map(|name| Recording::named(name)).try_collect()?;
+    recordings.iter_mut().filter(|_| case.without_events).for_each(Recording::drop_events);
+    case.steps.iter().try_for_each(|step| {
+        let now = player.time(step.at.as_deref().unwrap_or("now"))?;
+        recordings.iter_mut().try_for_each(|recording| recording.play_until(now, &mut player))?;
+        step.run(&mut player, &engine).with_context(|| format!("step {:?}", step.name))
+    })
 }
 
 impl Step {

@@ -68,7 +68,7 @@ def condensed(value: Any, start: int) -> Any:
         return {key: condensed(field, start) for key, field in value.items() if key not in UNREAD and field is not None}
     if isinstance(value, list):
         return [condensed(item, start) for item in value]
-    if isinstance(value, str) and TIMESTAMP.fullmatch(value):
+    if isinstance(value, str) and TIMESTAMP.fullmatch(value) and unix(value) > 0:
         return f"now{unix(value) - start:+}s"
     return value
 

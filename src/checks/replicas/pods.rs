@@ -16,14 +16,15 @@ const DEEPEST: usize = 5;
 pub struct Pods<'s> {
     /// Those that have not finished.
     pods: Vec<(&'s Object, &'s Pod)>,
-    workloads: Vec<&'s Object>,
+    /// Everything above them: the workloads, and the custom resources that stand for one.
+    controllers: Vec<&'s Object>,
     /// The end of the latest grace period. A pod that has finished holds its name until it is gone.
     last_due: Option<Time>,
 }
 
 impl<'s> Pods<'s> {
     pub fn under(tops: impl IntoIterator<Item = &'s Object>, context: &Context<'s>) -> Self {
-        let mut found = Self { pods: Vec::with_capacity(16), workloads: Vec::new(), last_due: None };
+        let mut found = Self { pods: Vec::with_capacity(16), controllers: Vec::new(), last_due: None };
         let mut seen = foldhash::HashSet::default();
         let mut queue: VecDeque<(&Object, usize)> = VecDeque::with_capacity(16);
         queue.extend(tops.into_iter().map(|top| (top, 1)));
@@ -38,7 +39,7 @@ impl<'s> Pods<'s> {
                 found.pods.extend((!pod.is_finished()).then_some((object, pod)));
                 continue;
             }
-            found.workloads.extend(object.workload().map(|_| object));
+            found.controllers.extend(object.replica_counts().next().map(|_| object));
             // A Job's pods are a backup or a migration, and not replicas.
             if depth < DEEPEST && !object.kind.is(Builtin::Job) {
                 context.children(object).for_each(|child| queue.push_back((child, depth + 1)));
@@ -51,15 +52,23 @@ impl<'s> Pods<'s> {
         self.pods.iter().copied()
     }
 
-    pub fn workloads(&self) -> &[&'s Object] {
-        &self.workloads
+    pub fn controllers(&self) -> &[&'s Object] {
+        &self.controllers
+    }
+
+    pub fn workloads(&self) -> impl Iterator<Item = &'s Object> {
+        self.controllers.iter().copied().filter(|controller| controller.workload().is_some())
     }
 
     /// The one to name, with the date of the oldest. One that has outlasted `wait` goes before any that may yet pass.
     pub fn main_obstacle(&self, wait: Duration, context: &Context<'s>) -> Option<Obstacle<'s>> {
-        let refusals = self.workloads.iter().filter_map(|workload| causes::of(workload, context));
-        let staying = self.iter().filter(|(object, pod)| !pod.ready && object.deletion().is_none());
-        let mut obstacles: Vec<_> = refusals.chain(staying.filter_map(|(o, _)| causes::of(o, context))).collect();
+        let above = self.controllers.iter().filter_map(|&controller| {
+            causes::of(controller, context)
+                .filter(|cause| controller.workload().is_some() || cause.reason == Reason::Evicted)
+        });
+        let is_failing = |pod: &Pod| !pod.ready || pod.crashing(context.now).is_some();
+        let staying = self.iter().filter(|(object, pod)| is_failing(pod) && object.deletion().is_none());
+        let mut obstacles: Vec<_> = above.chain(staying.filter_map(|(o, _)| causes::of(o, context))).collect();
 
         let leaving =
             self.iter().filter(|(object, pod)| object.deletion().is_some() && context.lost_node(&pod.node).is_some());
@@ -83,8 +92,8 @@ impl<'s> Pods<'s> {
     }
 
     /// When the latest of the pods that `counts` accepts became ready. The good moments of a crash loop do not count.
-    pub fn last_readied(&self, counts: impl Fn(&Object) -> bool) -> Option<Time> {
-        let steady = self.iter().filter(|(object, pod)| pod.ready && pod.looping_since.is_none() && counts(object));
+    pub fn last_readied(&self, now: Time, counts: impl Fn(&Object) -> bool) -> Option<Time> {
+        let steady = self.iter().filter(|(object, pod)| pod.ready && pod.crashing(now).is_none() && counts(object));
         steady.filter_map(|(_, pod)| pod.ready_changed).max()
     }
 

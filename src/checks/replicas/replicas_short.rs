@@ -27,7 +27,8 @@ pub const CHECK: Check = Check {
     on_files: OnFiles::Status(&[]),
     runbook: Runbook {
         meaning: "A workload, a custom resource or one of its components has fewer ready replicas than it asks for, \
-            and is not getting closer. The wait starts again with progress, so a slow rollout does not alert. It is \
+            and is not getting closer. A pod that crashes or is evicted again and again does not count as ready, even \
+            while it runs. The wait starts again with progress, so a slow rollout does not alert. It is \
             critical if it has run before and now none is ready. Workloads that are short because nodes are down are \
             one problem, on the cluster.",
         impact: "Less capacity and less redundancy than planned, and a disruption budget that may now refuse drains. \
@@ -69,14 +70,15 @@ fn severity(shortage: &Shortage<'_>) -> Severity {
 
 fn advice<'s>(subject: &Replicated<'s>, shortage: &Shortage<'s>, context: &Context<'s>) -> Advice {
     let (counts, obstacle) = (subject.counts, &shortage.obstacle);
-    let (serving, desired) = (counts.serving().unwrap_or(0), counts.desired.unwrap_or(0));
+    let (serving, desired) = (shortage.serving, counts.desired.unwrap_or(0));
     let state = if counts.ready.is_some() { "ready" } else { "present" };
     // Mending the template again would not help a pod whose template is no longer wanted.
     let cause = match abandoned_pod(subject.object, context) {
         Some(pod) => abandoned_advice(pod),
         None => obstacle.advice(context).then(where_to_edit(obstacle, subject.object, context)),
     };
-    let what = format!("{serving} of {} {state}.", counted(desired, "replica"));
+    let apart = if shortage.is_unsteady { ", apart from pods that keep failing" } else { "" };
+    let what = format!("{serving} of {} {state}{apart}.", counted(desired, "replica"));
     Advice::new(format!("has {serving} of {desired} {state}"), what)
         .because(cause)
         .quote(subject.object, subject.error().map_or("", |error| &error.message))

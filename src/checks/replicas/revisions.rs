@@ -14,13 +14,13 @@ fn revision(pod: &Object) -> Option<&Text> {
 pub fn overdue_pods<'s>(set: &'s Object, context: &Context<'s>) -> impl Iterator<Item = &'s Object> {
     let workload = set.workload().filter(|_| set.kind.is(Builtin::StatefulSet));
     let goal = workload.and_then(|workload| match workload.strategy {
-        Strategy::Rolling { partition } => Some((partition, &workload.status.as_ref()?.update_revision)),
+        Strategy::Rolling { first_ordinal } => Some((first_ordinal, &workload.status.as_ref()?.update_revision)),
         _ => None,
     });
-    goal.into_iter().flat_map(move |(partition, wanted)| {
+    goal.into_iter().flat_map(move |(first_ordinal, wanted)| {
         context.children(set).filter(move |pod| {
             let ordinal = pod.name.rsplit('-').next().and_then(|ordinal| ordinal.parse::<i32>().ok());
-            revision(pod).is_some_and(|held| held != wanted) && ordinal.is_some_and(|ordinal| ordinal >= partition)
+            revision(pod).is_some_and(|held| held != wanted) && ordinal.is_some_and(|ordinal| ordinal >= first_ordinal)
         })
     })
 }

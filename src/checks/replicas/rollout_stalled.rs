@@ -51,14 +51,20 @@ pub const CHECK: Check = Check {
 };
 
 fn evaluate(context: &Context<'_>, findings: &mut Findings) {
-    for subject in context.replicas().judged().flatten().filter(|subject| subject.counts.outdated() > 0) {
+    for subject in context.replicas().judged().flatten() {
         let Some(workload) = subject.object.workload() else { continue };
+        // Its counts are still those of the revision before. A first deploy has none, and is short instead.
+        let is_refused = workload.refused_revision().is_some() && subject.counts.current > Some(0);
+        if subject.counts.outdated() == 0 && !is_refused {
+            continue;
+        }
         let Some(status) = workload.status.as_ref().filter(|_| workload.strategy != Strategy::OnDelete) else {
             continue;
         };
         let rollout = Rollout { subject, workload, status, context };
         match subject.object.kind.builtin() {
             Some(Builtin::Deployment) if workload.paused => rollout.report_pause(findings),
+            Some(Builtin::Deployment) if is_refused => rollout.report(&Pods::under([], context), findings),
             Some(Builtin::Deployment) => rollout.report(&rollout.newest_pods(), findings),
             Some(Builtin::StatefulSet) => rollout.judge_stateful_set(findings),
             _ => rollout.report(&Pods::under([subject.object], context), findings),
@@ -84,7 +90,7 @@ impl<'s> Rollout<'_, 's> {
     fn judge_stateful_set(&self, findings: &mut Findings) {
         let object = self.subject.object;
         if let Some(pod) = abandoned_pod(object, self.context) {
-            let finding = self.finding(Reason::AbandonedRevision, None).since(pod.unready_since());
+            let finding = self.finding(Reason::AbandonedRevision, None).since(pod.failing_since(self.context.now));
             findings.add(finding, || self.extent().because(abandoned_advice(pod)));
         } else if overdue_pods(object, self.context).next().is_some() {
             self.report(&Pods::under([object], self.context), findings);
@@ -111,7 +117,8 @@ impl<'s> Rollout<'_, 's> {
     fn date(&self, obstacle: &Obstacle<'_>, pods: &Pods<'_>) -> Option<Time> {
         let (object, now) = (self.subject.object, self.context.now);
         let min_ready = Duration::from_secs(self.workload.min_ready_seconds.max(0).unsigned_abs().into());
-        let available = pods.last_readied(|_| true).map(|readied| readied.plus(min_ready).min(now));
+        let readied = pods.last_readied(now, |_| obstacle.reason != Reason::Evicted);
+        let available = readied.map(|readied| readied.plus(min_ready).min(now));
         let began = obstacle.since.or_else(|| {
             let given_up = self.status.conditions.when("Progressing", false).and_then(|condition| condition.updated);
             rolling_since(object).or(given_up).max(self.subject.moved(self.context))
@@ -146,7 +153,8 @@ impl<'s> Rollout<'_, 's> {
     }
 
     fn extent(&self) -> Advice {
-        let (updated, desired) = (self.status.updated, self.subject.counts.desired.unwrap_or(0));
+        let updated = if self.workload.refused_revision().is_some() { 0 } else { self.status.updated };
+        let desired = self.subject.counts.desired.unwrap_or(0);
         let what = format!("The latest template has reached {updated} of {}.", counted(desired, "replica"));
         Advice::new(format!("has rolled out to {updated} of {desired}"), what)
     }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::pods::{Pods, unexplained};
 use super::subject::Replicated;
+use super::unsteady::{AT_ONCE, Suspects, Unsteady, had_worked};
 use crate::causes::{self, Obstacle};
 use crate::checks::{Context, declaration};
 use crate::finding::{Root, Topic};
@@ -21,6 +22,10 @@ pub struct Shortage<'s> {
     /// Its index in the survey.
     pub subject: usize,
     pub obstacle: Obstacle<'s>,
+    /// The ready replicas, without those that keep failing.
+    pub serving: i32,
+    /// Some keep failing, and may be ready just now.
+    pub is_unsteady: bool,
     since: Option<Time>,
     /// What its profile, or its owner's, allows a replica for starting.
     startup: Duration,
@@ -39,7 +44,9 @@ pub struct Shortages<'s> {
 
 impl<'s> Shortages<'s> {
     pub fn among(subjects: &[Replicated<'s>], context: &Context<'s>) -> Self {
-        let short = subjects.iter().enumerate().filter_map(|(index, subject)| Shortage::of(index, subject, context));
+        let suspects = Suspects::find(context);
+        let short =
+            subjects.iter().enumerate().filter_map(|(index, subject)| Shortage::of(index, subject, &suspects, context));
         let mut all = Vec::with_capacity(subjects.iter().filter(|subject| subject.counts.gap() > Some(0)).count());
         all.extend(short);
         let object = |shortage: &Shortage<'_>| subjects[shortage.subject].object;
@@ -69,14 +76,14 @@ impl<'s> Shortages<'s> {
 }
 
 impl<'s> Shortage<'s> {
-    fn of(index: usize, subject: &Replicated<'s>, context: &Context<'s>) -> Option<Self> {
-        let counts = subject.counts;
-        if counts.gap()? <= 0 || !subject.is_judged() {
+    fn of(index: usize, subject: &Replicated<'s>, suspects: &Suspects, context: &Context<'s>) -> Option<Self> {
+        let (counts, is_suspect) = (subject.counts, suspects.include(subject));
+        if (counts.gap()? <= 0 && !is_suspect) || !subject.is_judged() {
             return None;
         }
         // What an operator will not create is the other check's finding.
         let expected = counts.desired?.min(subject.applied_instead().unwrap_or(i32::MAX));
-        if counts.serving()? >= expected {
+        if counts.serving()? >= expected && !is_suspect {
             return None;
         }
         let pods = if subject.name().is_empty() {
@@ -84,6 +91,13 @@ impl<'s> Shortage<'s> {
         } else {
             Pods::under(subject.workloads.iter().copied(), context)
         };
+        // A count of the replicas that exist says nothing of whether they run.
+        let unsteady =
+            (is_suspect && counts.ready.is_some()).then(|| Unsteady::among(subject, &pods, context)).flatten();
+        let serving = unsteady.as_ref().map_or(counts.serving(), |unsteady| Some(unsteady.steady))?;
+        if serving >= expected {
+            return None;
+        }
         let is_missing = counts.current.is_some_and(|current| current < expected);
         let by_counts = || unexplained(if is_missing { Reason::NotCreated } else { Reason::NotReady }, subject.object);
         let wait = declaration(CheckId::ReplicasShort).configured_wait(context.config);
@@ -92,14 +106,20 @@ impl<'s> Shortage<'s> {
         if subject.object.is_unobserved() && obstacle.reason == Reason::NotCreated && counts.serving() > Some(0) {
             return None;
         }
-        let is_outage = counts.ready == Some(0) && has_run(subject, &pods, context);
+        let is_outage = counts.ready.is_some() && serving == 0 && has_run(subject, &pods, context);
         // The alert on the cluster is nobody's in particular, so a workload with nothing ready keeps its own.
         let shared = obstacle.root.clone().filter(|(root, _)| !is_outage || root.object != ObjectRef::cluster());
         let root = shared.unwrap_or_else(|| (subject.root(), Topic::Pods));
         let startup = subject.startup();
         let first_seen = || subject.memory(context).first_seen.filter(|_| !startup.is_zero());
-        let since = subject.dated(date(subject, &obstacle, &pods, context).or_else(first_seen), context);
-        Some(Self { subject: index, obstacle, since, startup, is_outage, root, is_explained })
+        // Where the other pods are too few, it has been short for as long as these have failed, whatever the counts did.
+        let is_unsteady = unsteady.is_some();
+        let others = unsteady.zip(counts.current).map(|(unsteady, current)| current.saturating_sub(unsteady.failing));
+        let by_failures =
+            obstacle.since.filter(|_| others.is_some_and(|others| others < expected) || counts.gap() <= Some(0));
+        let since = by_failures.or_else(|| date(subject, &obstacle, &pods, context)).or_else(first_seen);
+        let since = subject.dated(since, context);
+        Some(Self { subject: index, obstacle, serving, is_unsteady, since, startup, is_outage, root, is_explained })
     }
 
     pub fn since(&self, now: Time) -> Option<Time> {
@@ -108,15 +128,16 @@ impl<'s> Shortage<'s> {
 
     /// While replicas that are slow by nature are starting, the wait has not begun. A known fault gets no such grace.
     pub fn after_startup(&self, since: Option<Time>, now: Time) -> Option<Time> {
-        let may_be_starting = matches!(self.obstacle.reason, Reason::NotReady | Reason::NotCreated);
-        let has_grace = may_be_starting && !self.startup.is_zero();
+        let may_be_starting =
+            matches!(self.obstacle.reason, Reason::NotReady | Reason::NotCreated | Reason::Probe | Reason::Init);
+        let has_grace = may_be_starting && !self.obstacle.is_lasting && !self.startup.is_zero();
         since.map(|since| if has_grace { since.plus(self.startup).min(now) } else { since })
     }
 }
 
 /// The later of when it fell short and when it last made progress.
 fn date(subject: &Replicated<'_>, obstacle: &Obstacle<'_>, pods: &Pods<'_>, context: &Context<'_>) -> Option<Time> {
-    let last_readied = pods.last_readied(|_| true);
+    let last_readied = pods.last_readied(context.now, |_| true);
     let fell_short = [subject.moved(context), unavailable_since(subject.object)].into_iter().flatten().min();
     // This dates a workload whose failing pods are replaced so often that none of them grows old.
     let by_counts = fell_short.map(|fell_short| last_readied.map_or(fell_short, |readied| readied.max(fell_short)));
@@ -127,7 +148,7 @@ fn date(subject: &Replicated<'_>, obstacle: &Obstacle<'_>, pods: &Pods<'_>, cont
     // Pods that an autoscaler added later say nothing of the ones that are stuck.
     let is_rolling = subject.counts.outdated() > 0;
     let was_waiting = |pod: &Object| is_rolling || pod.created.is_none_or(|created| created <= blocked.plus(TOGETHER));
-    let progress = pods.last_readied(was_waiting).filter(|_| !obstacle.is_lasting);
+    let progress = pods.last_readied(context.now, was_waiting).filter(|_| !obstacle.is_lasting);
     let by_pods = progress.map_or(blocked, |progress| progress.max(blocked));
     let since = by_counts.filter(|_| !is_rolling).map_or(by_pods, |by_counts| by_counts.min(by_pods));
     // What holds up the surge pods, or a pod that a DaemonSet left on a lost node, may be older than the shortage.
@@ -146,8 +167,18 @@ pub fn rolling_since(workload: &Object) -> Option<Time> {
 }
 
 /// A first deploy that never came up serves nobody, so it is no outage. Only evidence of having run makes it one.
-fn has_run(subject: &Replicated<'_>, pods: &Pods<'_>, context: &Context<'_>) -> bool {
-    let has_rolled_out = |workload: &&Object| {
+fn has_run<'s>(subject: &Replicated<'s>, pods: &Pods<'s>, context: &Context<'s>) -> bool {
+    if let Some(had_worked) = had_worked(subject, pods, context) {
+        let lost = unavailable_since(subject.object).zip(subject.object.created);
+        let was_never_available = lost.is_some_and(|(lost, created)| lost <= created.plus(AT_ONCE));
+        return had_worked && !was_never_available;
+    }
+    // The counts have yet to show its first ready pod.
+    let is_new = subject.object.created.is_some_and(|created| context.now.since(created) < TOGETHER);
+    if is_new && pods.iter().any(|(object, pod)| pod.ready && object.deletion().is_none()) {
+        return false;
+    }
+    let has_rolled_out = |workload: &Object| {
         let status = workload.workload().and_then(|workload| workload.status.as_ref());
         let progressing = status.and_then(|status| status.conditions.get("Progressing"));
         let lost = unavailable_since(workload).zip(workload.created);
@@ -158,5 +189,5 @@ fn has_run(subject: &Replicated<'_>, pods: &Pods<'_>, context: &Context<'_>) -> 
     let has_served = |(object, pod): (&Object, &Pod)| {
         pod.was_ready && object.unready_since().zip(object.created).is_none_or(|(lost, at)| lost > at.plus(TOGETHER))
     };
-    subject.memory(context).was_ready || pods.workloads().iter().any(has_rolled_out) || pods.iter().any(has_served)
+    subject.memory(context).was_ready || pods.workloads().any(has_rolled_out) || pods.iter().any(has_served)
 }

@@ -8,6 +8,7 @@ use crate::advice::{Advice, Step, kubectl};
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
+use crate::kinds::workload::Workload;
 use crate::model::{CheckId, Reason, Severity};
 
 pub const CHECK: Check = Check {
@@ -36,11 +37,13 @@ pub const CHECK: Check = Check {
 
 fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for parts in context.replicas().judged().filter(|parts| parts[0].object.is_unobserved()) {
-        // An operator that refuses a size stops short of recording the generation. The refusal says more.
-        if parts.iter().any(replicas_ignored::holds) {
+        // An operator that refuses a size stops short of recording the generation, and so does a Deployment's controller
+        // when its ReplicaSet is refused. The refusal says more.
+        let object = parts[0].object;
+        if parts.iter().any(replicas_ignored::holds) || object.workload().and_then(Workload::refused_revision).is_some()
+        {
             continue;
         }
-        let object = parts[0].object;
         let never_seen = object.created.filter(|_| object.observed_generation() == Some(0));
         let since = parts[0].dated(never_seen.or(context.state.history.replicas.lagging_since(object)), context);
         let finding = CHECK.finding(Reason::GenerationLag, object).since(since).about(Topic::Controller);

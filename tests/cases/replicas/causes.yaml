@@ -50,7 +50,7 @@ steps:
               state: {waiting: {reason: CrashLoopBackOff, message: back-off 5m0s restarting failed container=app}}
               lastState: &killed {terminated: {reason: OOMKilled, exitCode: 137, startedAt: now-7m, finishedAt: now-6m}}
     findings: [replicas-short/crash-loop Deployment shop/web]
-    says: ["(OOMKilled, code 137)", "kubectl logs --previous", "It ran out of memory"]
+    says: ["(OOMKilled, code 137)", "kubectl logs --previous", "keeps running out of memory"]
   - name: the moment for which it runs again does not change the reason, nor start the wait again
     patch:
       - <<: *pod

@@ -27,7 +27,7 @@ steps:
               restartCount: 1
               state: {running: {startedAt: now-30s}}
               lastState: {terminated: {reason: Completed, startedAt: now-29d, finishedAt: now-29d}}
-    findings: [replicas-short/not-ready StatefulSet shop/db critical recent]
+    findings: [replicas-short/init StatefulSet shop/db critical recent]
   - name: the restarts of a long life do not age a new crash loop
     relist: true
     put:
