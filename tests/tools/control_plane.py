@@ -95,10 +95,10 @@ class ControlPlane:
         self._write_credentials()
         self._start_from(self.options.etcd_data)
 
-    def access(self) -> str:
+    def access(self, **more: str) -> str:
         """How to reach it, as a line of JSON."""
         paths = {"kubeconfig": str(self.kubeconfig), "ca": str(self.ca)}
-        return json.dumps({"server": self.server, **paths, "tokens": self.tokens})
+        return json.dumps({"server": self.server, **paths, **more, "tokens": self.tokens})
 
     def _write_credentials(self) -> None:
         groups = {"admin": "system:masters"}
@@ -299,8 +299,7 @@ def main() -> None:
     flags = given.apiserver_flag, given.controller_flag
     options = Options(given.controllers, given.user, *flags, given.etcd_data, given.scheduler)
     with running(options) as plane:
-        access = {"kubeconfig": str(plane.kubeconfig), "server": plane.server, "ca": str(plane.ca)}
-        print(json.dumps({**access, "etcd": plane.etcd_url, "tokens": plane.tokens}), flush=True)
+        print(plane.access(etcd=plane.etcd_url), flush=True)
         serve_commands(plane)
 
 

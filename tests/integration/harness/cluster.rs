@@ -64,7 +64,7 @@ impl Cluster {
 
     /// etcd's `127.0.0.1:PORT`.
     pub fn etcd(&self) -> &str {
-        self.plane.access.etcd.trim_start_matches("http://")
+        self.plane.access.etcd.as_ref().expect("real nodes keep etcd to themselves").trim_start_matches("http://")
     }
 
     /// The PEM file that vouches for the API server.
@@ -202,7 +202,7 @@ struct ControlPlane {
 struct Access {
     server: String,
     ca: PathBuf,
-    etcd: String,
+    etcd: Option<String>,
     tokens: HashMap<String, String>,
 }
 
