@@ -4,6 +4,7 @@
 pub mod authorship;
 pub mod custom;
 mod decoder;
+mod hook;
 mod meta;
 pub mod node_selector;
 mod object;
@@ -45,6 +46,7 @@ use std::sync::LazyLock;
 
 use crate::model::{Kind, ObjectRef, Resource, Text, split_api_version};
 pub use decoder::{Decoded, Decoder};
+pub use hook::is_transient_hook;
 use meta::{Bare, Meta};
 pub use object::{AnnotatedMute, Deletion, Finalizer, Object};
 pub use payload::{Encoding, Error, Payload};
@@ -197,7 +199,7 @@ impl Builtin {
     /// An object of this kind. `namespace` is ignored if the kind has none.
     pub fn named(self, namespace: &str, name: &str) -> ObjectRef {
         let namespace = if self.declaration().namespaced { Text::identifier(namespace) } else { Text::EMPTY };
-        ObjectRef { namespace, kind: self.kind().clone(), name: Text::sentence(name) }
+        ObjectRef { namespace, kind: self.kind().clone(), name: Text::name(name) }
     }
 }
 

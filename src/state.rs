@@ -8,6 +8,7 @@ pub mod evictions;
 pub mod hpa;
 pub mod pdb;
 pub mod replicas;
+mod spelling;
 mod table;
 mod tables;
 mod warnings;
@@ -21,6 +22,7 @@ use crate::kinds::{Body, Builtin, Object};
 use crate::model::{Fault, Text, Time};
 use crate::update::{Origin, Update};
 use copy_on_write::CopyOnWrite;
+use spelling::Spelling;
 pub use table::Table;
 pub use tables::{Lookup, Tables};
 pub use warnings::Warnings;
@@ -33,6 +35,7 @@ pub struct State {
     tables: Tables,
     pub history: CopyOnWrite<History>,
     pub warnings: Warnings,
+    spelling: Spelling,
     /// Objects on which an expression has failed, by profile.
     pub profile_errors: BTreeMap<Text, u64>,
 }
@@ -70,6 +73,7 @@ impl State {
         Self {
             version: 0,
             tables: Tables::new(config),
+            spelling: Spelling::default(),
             history: CopyOnWrite::default(),
             warnings: Warnings::default(),
             profile_errors: BTreeMap::new(),
@@ -79,7 +83,11 @@ impl State {
     pub fn apply(&mut self, update: Update, at: Time) {
         self.version += 1;
         match update {
-            Update::Served(resource) => self.tables.serve(resource),
+            Update::Served(resource) => {
+                let waiting = self.spelling.waiting_for(&resource.kind, &self.tables);
+                self.tables.serve(resource);
+                waiting.into_iter().for_each(|object| self.put(object, Origin::List, at));
+            }
             Update::Unserved(kind) => {
                 let gone = self.tables.unserve(&kind);
                 self.forget(gone, Origin::List, at);
@@ -108,6 +116,7 @@ impl State {
         if !self.tables.wants(&object.kind, &object.namespace, &object.name) {
             return;
         }
+        self.spelling.correct(&mut object, &self.tables);
         if let Some((profile, _)) = &object.facts().failure {
             *self.profile_errors.entry(profile.clone()).or_default() += 1;
         }
@@ -138,6 +147,7 @@ impl State {
         for old in gone {
             self.warnings.forget(&old);
             self.history.evictions.forget(&old);
+            self.spelling.forget_unless_replaced(&old, &self.tables);
             self.history.observe(&Change { old: Some(&old), new: None, origin, at }, &self.tables);
         }
     }

@@ -95,7 +95,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     let target = spec.scale_target_ref;
     let hpa = Hpa {
         target_kind: Kind::from_api_version(&target.api_version, &target.kind),
-        target_name: target.name.into(),
+        target_name: Text::name(&target.name),
         min_replicas: spec.min_replicas.unwrap_or(1),
         max_replicas: spec.max_replicas,
         current_replicas: status.current_replicas,

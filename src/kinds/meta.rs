@@ -147,7 +147,7 @@ impl OwnerReference {
     fn row(self) -> Owner {
         Owner {
             kind: self.kind(),
-            name: self.name.into(),
+            name: Text::name(&self.name),
             uid: Uid::new(&self.uid),
             controller: self.controller,
             blocks_deletion: self.block_owner_deletion,

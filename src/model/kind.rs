@@ -19,7 +19,7 @@ pooled!(GroupKind);
 
 impl Kind {
     pub fn new(group: &str, name: &str) -> Self {
-        Self(Shared::one(GroupKind { group: group.into(), name: name.into() }))
+        Self(Shared::one(GroupKind { group: Text::name(group), name: Text::identifier(name) }))
     }
 
     pub fn from_api_version(api_version: &str, name: &str) -> Self {
@@ -33,6 +33,11 @@ impl Kind {
 
     pub fn name(&self) -> &str {
         &self.0[0].name
+    }
+
+    /// Whether this is how `other` reads all in lower case, which Kubernetes' controllers take for the same kind.
+    pub fn is_lower_case_of(&self, other: &Self) -> bool {
+        self != other && self.group() == other.group() && self.name().bytes().eq(other.name().bytes().map(|b| b.to_ascii_lowercase()))
     }
 }
 

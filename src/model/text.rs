@@ -23,6 +23,11 @@ impl Text {
         Self::clipped(text, 100)
     }
 
+    /// The name that one object gives for another, which the API server does not check. No real name is changed.
+    pub fn name(text: &str) -> Self {
+        Self::clipped(text, 253)
+    }
+
     /// A controller's or an operator's explanation.
     pub fn sentence(text: &str) -> Self {
         Self::clipped(text, 400)

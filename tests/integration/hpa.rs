@@ -4,6 +4,7 @@ mod demand;
 mod incident;
 mod interleaving;
 mod keda;
+mod references;
 mod stopped;
 mod writers;
 

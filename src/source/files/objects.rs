@@ -108,6 +108,9 @@ impl<'a> Objects<'a> {
         if object.name.contains("{{") || object.namespace.contains("{{") {
             return Err(BadInput::Template.at(found.line));
         }
+        if !object.is_stored() && kinds::is_transient_hook(&object.kind, json) {
+            return Ok(());
+        }
         self.serve(&resource);
         if let Some(crd) = object.crd() {
             self.defined.insert(crd.resource.kind.clone(), crd.resource.clone());

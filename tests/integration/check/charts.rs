@@ -59,3 +59,28 @@ fn a_kustomization_gives_the_same_findings_built_or_as_a_directory() {
     assert_eq!(found(&piped(built, &["-o", "json"]).exits(1).json()), FAULTS_OF_WEB);
     assert_eq!(found(&kubegap(&["check", "-o", "json", "-f"]).arg(folder.path()).run().exits(1).json()), FAULTS_OF_WEB);
 }
+
+/// The chart that `helm create` makes, whose test is a Pod with the labels of the Deployment's selector.
+fn new_chart(extra_template: &str, flags: &[&str]) -> String {
+    let folder = TempDir::new().unwrap();
+    let chart = folder.path().join("web");
+    tool("helm").arg("create").arg(&chart).run().exits(0);
+    fs::write(chart.join("templates/extra.yaml"), extra_template).unwrap();
+    tool("helm").args(["template", "prod"]).arg(chart).args(flags).run().exits(0).stdout
+}
+
+#[test]
+fn a_test_hook_is_not_a_replica() {
+    let budget = r#"
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: web}
+spec:
+  minAvailable: 1
+  selector:
+    matchLabels: {{- include "web.selectorLabels" . | nindent 6 }}
+"#;
+    let report = piped(new_chart(budget, &[]), &["-o", "json"]).exits(1).json();
+    assert_eq!(found(&report), ["pdb-never-allows min-available-too-high PodDisruptionBudget default/web"]);
+    piped(new_chart(budget, &["--set", "replicaCount=2"]), &[]).exits(0);
+}
