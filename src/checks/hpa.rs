@@ -5,6 +5,7 @@ mod hpa_inactive;
 mod hpa_out_of_sync;
 mod hpa_overridden;
 mod hpa_replicas_pinned;
+mod requests;
 mod unpinning;
 
 use std::borrow::Cow;

@@ -70,8 +70,13 @@ mod tests {
             (Builtin::Pod, helm, "", "", false),
             (Builtin::Pod, "example.test/hook", "test", "", false),
         ] {
-            let object = json!({ "metadata": { "annotations": { key: events, format!("{key}-delete-policy"): policy } } });
-            assert_eq!(is_transient_hook(kind.kind(), object.to_string().as_bytes()), is_transient, "{kind:?} {object}");
+            let object =
+                json!({ "metadata": { "annotations": { key: events, format!("{key}-delete-policy"): policy } } });
+            assert_eq!(
+                is_transient_hook(kind.kind(), object.to_string().as_bytes()),
+                is_transient,
+                "{kind:?} {object}"
+            );
         }
     }
 }

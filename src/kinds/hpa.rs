@@ -1,5 +1,7 @@
 //! A HorizontalPodAutoscaler, of any `autoscaling` version.
 
+mod metrics;
+
 use foldhash::HashMap;
 
 use super::meta::Meta;
@@ -7,6 +9,8 @@ use super::wire::{ControllerCondition, Map, WireTime, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::facts::Fingerprint;
 use crate::model::{Conditions, Kind, ObjectRef, Resource, Shared, Text, Time};
+pub use metrics::Metric;
+use metrics::WireMetric;
 
 pub const KIND: Declaration = Declaration {
     api_version: "autoscaling/v2",
@@ -25,6 +29,8 @@ pub struct Hpa {
     pub target_name: Text,
     pub min_replicas: i32,
     pub max_replicas: i32,
+    /// With the default, if it names none.
+    pub metrics: Shared<Metric>,
     /// The target's replicas as the controller last read them, before any rescale of its own.
     pub current_replicas: i32,
     pub desired_replicas: i32,
@@ -68,6 +74,7 @@ wire! {
         scale_target_ref: Target = (message, required, tag = 1),
         min_replicas: Option<i32> = (int32, optional, tag = 2),
         max_replicas: i32 = (int32, tag = 3),
+        metrics: Vec<WireMetric> = (message, repeated, tag = 4),
     }
 
     struct Target {
@@ -98,6 +105,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
         target_name: Text::name(&target.name),
         min_replicas: spec.min_replicas.unwrap_or(1),
         max_replicas: spec.max_replicas,
+        metrics: metrics::rows(&spec.metrics, &metadata),
         current_replicas: status.current_replicas,
         desired_replicas: status.desired_replicas,
         last_scaled: status.last_scale_time.row(),

@@ -182,7 +182,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     };
     let pod = Pod {
         spec: spec.of_pod(),
-        node: spec.node_name.into(),
+        node: Text::name(&spec.node_name),
         phase: match status.phase.as_str() {
             "Pending" => Phase::Pending,
             "Running" => Phase::Running,

@@ -91,6 +91,7 @@ pub enum Reason {
     ScaledToZero,
     Ambiguous,
     NoMetrics,
+    NoRequests,
     MaxReplicas,
     Labels,
     Annotations,

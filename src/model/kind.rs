@@ -37,7 +37,9 @@ impl Kind {
 
     /// Whether this is how `other` reads all in lower case, which Kubernetes' controllers take for the same kind.
     pub fn is_lower_case_of(&self, other: &Self) -> bool {
-        self != other && self.group() == other.group() && self.name().bytes().eq(other.name().bytes().map(|b| b.to_ascii_lowercase()))
+        self != other
+            && self.group() == other.group()
+            && self.name().bytes().eq(other.name().bytes().map(|b| b.to_ascii_lowercase()))
     }
 }
 

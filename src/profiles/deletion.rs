@@ -64,7 +64,7 @@ impl Parent {
         let Some(name) = scope.string(Some(&self.name))?.filter(|name| !name.is_empty()) else { return Ok(None) };
         let namespace = scope.string(self.namespace.as_ref())?.unwrap_or_default();
         // These come from a free field, and become labels. No real name is long enough to be cut.
-        let (namespace, name) = (Text::identifier(&namespace), Text::sentence(&name));
+        let (namespace, name) = (Text::identifier(&namespace), Text::name(&name));
         Ok(Some(ObjectRef { namespace, kind: Kind::new(&self.group, &self.kind), name }))
     }
 }

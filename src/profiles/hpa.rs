@@ -89,7 +89,10 @@ impl Target {
         let Some(name) = word(scope, Some(&self.name))? else { return Ok(None) };
         let (api_version, kind) = (word(scope, self.api_version.as_ref())?, word(scope, self.kind.as_ref())?);
         let (api_version, kind) = (api_version.as_deref(), kind.as_deref());
-        Ok(Some((Kind::from_api_version(api_version.unwrap_or("apps/v1"), kind.unwrap_or("Deployment")), name.into())))
+        Ok(Some((
+            Kind::from_api_version(api_version.unwrap_or("apps/v1"), kind.unwrap_or("Deployment")),
+            Text::name(&name),
+        )))
     }
 }
 
@@ -100,7 +103,7 @@ impl Autoscaler {
         }
         let Some(name) = word(scope, Some(&self.name))? else { return Ok(None) };
         Ok(Some(Generated {
-            name: name.into(),
+            name: Text::name(&name),
             min_replicas: scope.integer(self.min_replicas.as_ref())?,
             max_replicas: scope.integer(self.max_replicas.as_ref())?,
             labels: self.labels.as_ref().map(|mirror| mirror.read(scope)).transpose()?,

@@ -126,7 +126,7 @@ impl super::Section for Section {
 
 impl Reporter {
     fn row(&self, scope: &Scope<'_>) -> Result<Option<(Kind, Text)>, Failure> {
-        Ok(scope.string(Some(&self.name))?.map(|name| (Kind::new(&self.group, &self.kind), name.into())))
+        Ok(scope.string(Some(&self.name))?.map(|name| (Kind::new(&self.group, &self.kind), Text::name(&name))))
     }
 }
 
@@ -174,7 +174,7 @@ fn count(value: Value) -> Option<i32> {
 
 fn names(value: Value) -> Option<Box<[Text]>> {
     let items = if let Value::List(items) = &value { items.as_slice() } else { std::slice::from_ref(&value) };
-    items.iter().take(MOST_COMPONENTS).map(|item| text(item).map(Text::from)).collect()
+    items.iter().take(MOST_COMPONENTS).map(|item| text(item).map(Text::name)).collect()
 }
 
 fn operator_error(value: Value) -> Option<OperatorError> {

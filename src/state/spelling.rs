@@ -23,7 +23,8 @@ impl Spelling {
             let exact = tables.resource(kind).map(|resource| &resource.kind);
             exact.or_else(|| kinds.find(|served| kind.is_lower_case_of(served))).unwrap_or(kind).clone()
         };
-        object.owners = object.owners.iter().map(|owner| Owner { kind: served(&owner.kind), ..owner.clone() }).collect();
+        object.owners =
+            object.owners.iter().map(|owner| Owner { kind: served(&owner.kind), ..owner.clone() }).collect();
         if let Some(mut hpa) = object.hpa().cloned() {
             hpa.target_kind = served(&hpa.target_kind);
             object.body = Body::Row(Box::new(hpa));
@@ -49,7 +50,8 @@ impl Spelling {
 
     /// Copies of the rows that came before this kind was served, and name it.
     pub(super) fn waiting_for(&self, served: &Kind, tables: &Tables) -> Vec<Object> {
-        let held = self.unresolved.iter().filter_map(|object| tables.held(&object.kind, &object.namespace, &object.name));
+        let held =
+            self.unresolved.iter().filter_map(|object| tables.held(&object.kind, &object.namespace, &object.name));
         held.filter(|object| in_lower_case(object).any(|kind| kind.is_lower_case_of(served))).cloned().collect()
     }
 }

@@ -290,7 +290,9 @@ impl Tables {
             // Kubernetes' own groups list their kinds only in discovery, so only a whole group is known to be gone.
             return services().next().is_some() && services().all(|service| service.is_some_and(|s| s.group != group));
         }
-        let may_define = |crd: &Object| crd.crd().is_none_or(|crd| crd.resource.kind == *kind || kind.is_lower_case_of(&crd.resource.kind));
+        let may_define = |crd: &Object| {
+            crd.crd().is_none_or(|crd| crd.resource.kind == *kind || kind.is_lower_case_of(&crd.resource.kind))
+        };
         !self.all(crd).any(may_define) && in_group().all(|service| service.service.is_none())
     }
 }

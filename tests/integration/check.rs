@@ -35,7 +35,9 @@ fn piped(input: impl AsRef<[u8]>, flags: &[&str]) -> Output {
 
 /// A Deployment whose replicas are pinned under an autoscaler, and whose budget allows no eviction.
 fn faulty_manifests(name: &str) -> String {
-    let objects = [deployment(name, 2), pdb(name, json!({ "maxUnavailable": 0 })), hpa(name, 2, 10)];
+    let mut workload = deployment(name, 2);
+    workload["spec"]["template"]["spec"]["containers"][0]["resources"] = json!({ "requests": { "cpu": "100m" } });
+    let objects = [workload, pdb(name, json!({ "maxUnavailable": 0 })), hpa(name, 2, 10)];
     objects.map(|object| serde_saphyr::to_string(&object).unwrap()).join("---\n")
 }
 

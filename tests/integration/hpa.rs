@@ -5,6 +5,7 @@ mod incident;
 mod interleaving;
 mod keda;
 mod references;
+mod requests;
 mod stopped;
 mod writers;
 

@@ -652,6 +652,7 @@ groups:
           {{- if eq .Labels.reason "scaled-to-zero" }} The target is at 0, which switches the HPA off.{{ end }}
           {{- if eq .Labels.reason "ambiguous" }} Several autoscalers share the target or its pods, so all of them stop.{{ end }}
           {{- if eq .Labels.reason "no-metrics" }} The controller cannot get a metric.{{ end }}
+          {{- if eq .Labels.reason "no-requests" }} It scales on the utilization of a resource that a container does not request.{{ end }}
           {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
           {{- end }}{{ end }}
           {{- with printf "kubegap_hpa_problem_current_replicas{%s}" $object | query }} Replicas: {{ first . | value | printf "%.0f" }}.{{ end }}

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::requests::{self, MissingRequest};
 use super::{began, in_window, scale_up};
 use crate::advice::{Advice, Step, kubectl, quoted, some_of};
 use crate::causes;
@@ -20,6 +21,11 @@ pub const CHECK: Check = Check {
         (Reason::ScaledToZero, "The target is at 0, which switches the HPA off. This is only info."),
         (Reason::Ambiguous, "Several autoscalers share the target or its pods, so all of them stop."),
         (Reason::NoMetrics, "The controller cannot get a metric. The detail is its own reason."),
+        (
+            Reason::NoRequests,
+            "It scales on the utilization of a resource that a container does not request. This is only info while a \
+             LimitRange may supply the request.",
+        ),
     ],
     severity: Severity::Warning,
     wait: Duration::from_mins(15),
@@ -38,7 +44,8 @@ pub const CHECK: Check = Check {
         mitigation: "- `target-missing`: correct `scaleTargetRef`, or delete an HPA that has outlived its workload.\n\
             - `scaled-to-zero`: scale the target to 1 or more, unless it is off on purpose.\n\
             - `ambiguous`: keep one autoscaler, with the metrics of all.\n\
-            - `no-metrics`: add the missing request, or repair the metrics API or the query.\n\n\
+            - `no-metrics`: repair the metrics API or the query.\n\
+            - `no-requests`: add the missing request, or scale on one container with a `ContainerResource` metric.\n\n\
             Check the bounds first: the HPA acts on them as soon as it works again.",
     },
     evaluate,
@@ -54,13 +61,19 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
             let stopped_by = |reason: &str| inactive.filter(|condition| condition.reason == reason);
             let no_scale = hpa.conditions.when("AbleToScale", false).filter(|c| c.reason.starts_with("Failed"));
             let replicas = target.found().and_then(ScaleTarget::of).and_then(|field| field.replicas);
+            let is_disabled = stopped_by("ScalingDisabled").is_some();
+            // One whose minimum is 0 comes back from there if it went there itself, and only its controller knows.
+            let is_off = replicas.map_or(is_disabled, |count| count == 0 && (hpa.min_replicas > 0 || is_disabled));
+            let unrequested = inactive.filter(|condition| condition.message.contains("missing request"));
 
             if no_scale.is_some() || matches!(target, Lookup::Absent) {
                 subject.target_missing(no_scale, findings);
             } else if autoscalers.len() + planned.len() > 1 || stopped_by("AmbiguousSelector").is_some() {
                 subject.ambiguous(autoscalers, &planned, stopped_by("AmbiguousSelector"), findings);
-            } else if hpa.min_replicas > 0 && replicas.map_or(stopped_by("ScalingDisabled").is_some(), |n| n == 0) {
+            } else if is_off {
                 subject.scaled_to_zero(stopped_by("ScalingDisabled"), findings);
+            } else if unrequested.is_some() || hpa.conditions.get("ScalingActive").is_none() {
+                subject.no_requests(unrequested, findings);
             } else if let Some(inactive) = inactive.filter(|condition| condition.reason != "ScalingDisabled") {
                 subject.no_metrics(inactive, findings);
             }
@@ -191,6 +204,32 @@ Advice::new("cannot scale: another autoscaler has the same pods", what).quote_co
             })
     }
 
+    /// By the controller's `condition`, or else, before it has given a verdict, by the target's template.
+    fn no_requests(&self, condition: Option<&Condition>, findings: &mut Findings) {
+        let missing = MissingRequest::all(self.hpa, self.target.found());
+        if self.hpa.min_replicas == self.hpa.max_replicas || (condition.is_none() && missing.is_empty()) {
+            return;
+        }
+        let since =
+            condition.map_or(self.object.created, |said| began(self.object, "ScalingActive", said, self.context));
+        let mut finding = CHECK.finding(Reason::NoRequests, self.object).since(since);
+        let is_unsure = condition.is_none() && requests::may_be_supplied(self.object, self.context.state);
+        if is_unsure {
+            finding = finding.severity(Severity::Info);
+        }
+        findings.add(finding, || {
+            let owner = self.target.found().and_then(|target| Step::edit_the_owner(self.context.state, target));
+            requests::advice(self.hpa, self.reference, &missing)
+                .and(if is_unsure {
+                    "That holds unless a LimitRange in its namespace supplies the request."
+                } else {
+                    ""
+                })
+                .quote_condition(self.object, condition)
+                .then(owner)
+        });
+    }
+
     fn no_metrics(&self, condition: &Condition, findings: &mut Findings) {
         if self.hpa.min_replicas == self.hpa.max_replicas {
             return;
@@ -210,17 +249,23 @@ Advice::new("cannot scale: another autoscaler has the same pods", what).quote_co
         }
         finding.only_waits = lacks_pods && shared.is_none();
         findings.add(finding, || {
-let advice = Advice::new("cannot scale", format!("It has no metric by which to scale {}.", self.reference)).quote_condition(self.object, condition);
-if let Some(obstacle) = shared { return advice.because(obstacle.advice(self.context)); }
-let step = if lacks_pods {
-Step::new(format!("No pod of {} is ready, so there is nothing to measure. Repair that first.", self.reference)).run(kubectl("describe", self.reference))
-} else if condition.message.contains("missing request") {
-Step::new("Give every container of the pod, sidecars too, a request for that resource, or scale on one container with a ContainerResource metric.")
-.run(kubectl("edit", self.reference)).risk("A new request restarts the pods and changes their utilization.")
-} else {
-Step::new("See which metric fails, and check the adapter that serves it.").run(kubectl("describe", &self.object.reference())).risk("The HPA scales as soon as the metric is back.")
-};
-advice.because(Advice::new("it has no metric", "").then(step))
-});
+            let advice = Advice::new("cannot scale", format!("It has no metric by which to scale {}.", self.reference))
+                .quote_condition(self.object, condition);
+            if let Some(obstacle) = shared {
+                return advice.because(obstacle.advice(self.context));
+            }
+            let step = if lacks_pods {
+                Step::new(format!(
+                    "No pod of {} is ready, so there is nothing to measure. Repair that first.",
+                    self.reference
+                ))
+                .run(kubectl("describe", self.reference))
+            } else {
+                Step::new("See which metric fails, and check the adapter that serves it.")
+                    .run(kubectl("describe", &self.object.reference()))
+                    .risk("The HPA scales as soon as the metric is back.")
+            };
+            advice.because(Advice::new("it has no metric", "").then(step))
+        });
     }
 }

@@ -132,7 +132,7 @@ impl WireSpec {
         let required = &self.affinity.node_affinity.required_during_scheduling_ignored_during_execution;
         let pin = match required.as_ref().and_then(WireNodeSelector::only_node) {
             Some(node) if node == self.node_name => Pin::OwnNode,
-            Some(node) => Pin::Node(node.into()),
+            Some(node) => Pin::Node(Text::name(node)),
             None => Pin::None,
         };
         self.row(pin)
@@ -140,7 +140,7 @@ impl WireSpec {
 
     /// A template that names a node sends its pods there, past the scheduler.
     pub fn of_template(&mut self) -> SharedSpec {
-        if self.node_name.is_empty() { self.of_pod() } else { self.row(Pin::Node(self.node_name.as_str().into())) }
+        if self.node_name.is_empty() { self.of_pod() } else { self.row(Pin::Node(Text::name(&self.node_name))) }
     }
 
     fn row(&mut self, pin: Pin) -> SharedSpec {

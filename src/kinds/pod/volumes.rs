@@ -30,6 +30,6 @@ impl PodVolume {
 
     pub fn claim(&self) -> Option<Text> {
         let claim = self.persistent_volume_claim.as_ref().or(self.volume_source.persistent_volume_claim.as_ref());
-        claim.map(|claim| claim.claim_name.as_str().into())
+        claim.map(|claim| Text::name(&claim.claim_name))
     }
 }

@@ -15,7 +15,7 @@ steps:
     findings: [hpa-inactive/no-metrics HorizontalPodAutoscaler shop/web recent]
   - name: a sidecar has no CPU request
     patch: [{<<: *hpa, status: {conditions: [{<<: *failing, message: missing request for cpu in container proxy}]}}]
-    findings: [hpa-inactive/no-metrics HorizontalPodAutoscaler shop/web]
+    findings: [hpa-inactive/no-requests HorizontalPodAutoscaler shop/web]
     says: [FailedGetResourceMetric, missing request for cpu in container proxy, sidecars too]
   - name: an HPA with one size needs no metric
     patch: [{<<: *hpa, spec: {minReplicas: 2, maxReplicas: 2}}]

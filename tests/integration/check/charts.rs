@@ -84,3 +84,15 @@ spec:
     assert_eq!(found(&report), ["pdb-never-allows min-available-too-high PodDisruptionBudget default/web"]);
     piped(new_chart(budget, &["--set", "replicaCount=2"]), &[]).exits(0);
 }
+
+#[test]
+fn autoscaling_without_requests_is_info_until_the_files_rule_out_a_limit_range() {
+    let autoscaled = new_chart("", &["--set", "autoscaling.enabled=true"]);
+    for (flags, severity) in [(&["-o", "json"][..], "info"), (&["-o", "json", "--complete"], "warning")] {
+        let report = piped(&autoscaled, flags).json();
+        assert_eq!(found(&report), ["hpa-inactive no-requests HorizontalPodAutoscaler default/prod-web"]);
+        assert_eq!(report["findings"][0]["severity"], severity);
+    }
+    let limited = new_chart("", &["--set", "autoscaling.enabled=true,resources.limits.cpu=1"]);
+    assert_eq!(found(&piped(limited, &["-o", "json", "--complete"]).exits(0).json()), [""; 0]);
+}

@@ -1,4 +1,4 @@
-//! An external metrics API, by which the real HPA controller scales within its bounds as it does in production.
+//! The metrics APIs, by which the real HPA controller scales within its bounds as it does in production.
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Write};
@@ -14,6 +14,7 @@ use tokio_rustls::rustls::{ServerConfig, ServerConnection, StreamOwned};
 use crate::harness::{Cluster, hpa, merged};
 
 const API: &str = "external.metrics.k8s.io/v1beta1";
+const RESOURCE_API: &str = "metrics.k8s.io/v1beta1";
 
 /// The replicas that each autoscaler's metric asks for, by the autoscaler's name.
 #[derive(Clone, Default)]
@@ -22,6 +23,15 @@ pub struct Demand(Arc<Mutex<HashMap<String, u32>>>);
 impl Demand {
     /// The cluster must be a dedicated one, since an APIService affects everybody's discovery.
     pub fn serve(cluster: &Cluster) -> Self {
+        Self::serve_group(cluster, "external.metrics.k8s.io")
+    }
+
+    /// Has the usage of one pod that does not exist, which takes the controller as far as the pods' requests.
+    pub fn serve_resources(cluster: &Cluster) {
+        Self::serve_group(cluster, "metrics.k8s.io");
+    }
+
+    fn serve_group(cluster: &Cluster, group: &str) -> Self {
         let (demand, tls) = (Self::default(), Arc::new(tls()));
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = listener.local_addr().unwrap().port();
@@ -41,9 +51,9 @@ spec: {{type: ExternalName, externalName: 127.0.0.1}}
 ---
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
-metadata: {{name: v1beta1.external.metrics.k8s.io}}
+metadata: {{name: v1beta1.{group}}}
 spec:
-  group: external.metrics.k8s.io
+  group: {group}
   version: v1beta1
   service: {{namespace: kube-system, name: demand, port: {port}}}
   insecureSkipTLSVerify: true
@@ -52,7 +62,7 @@ spec:
 "
         ));
         let is_available = |service: &Value| service["status"]["conditions"][0]["status"] == "True";
-        cluster.wait_for("APIService", "v1beta1.external.metrics.k8s.io", is_available);
+        cluster.wait_for("APIService", &format!("v1beta1.{group}"), is_available);
         demand
     }
 
@@ -84,6 +94,9 @@ spec:
     }
 
     fn answer(&self, path: &str) -> Option<Value> {
+        if let Some(rest) = path.strip_prefix("/apis/")?.strip_prefix(RESOURCE_API) {
+            return Some(resource_metrics(rest));
+        }
         let Some((_, name)) = path.strip_prefix("/apis/")?.strip_prefix(API)?.rsplit_once('/') else {
             let metrics =
                 json!({ "name": "demand", "namespaced": true, "kind": "ExternalMetricValueList", "verbs": ["get"] });
@@ -94,6 +107,16 @@ spec:
         let value = json!({ "metricName": name, "value": self.0.lock().unwrap().get(name)?.to_string() });
         Some(json!({ "apiVersion": API, "kind": "ExternalMetricValueList", "items": [value] }))
     }
+}
+
+fn resource_metrics(path: &str) -> Value {
+    if path.is_empty() {
+        let pods = json!({ "name": "pods", "namespaced": true, "kind": "PodMetrics", "verbs": ["get"] });
+        return json!({ "apiVersion": "v1", "kind": "APIResourceList", "groupVersion": RESOURCE_API, "resources": [pods] });
+    }
+    let containers = ["app", "proxy"].map(|name| json!({ "name": name, "usage": { "cpu": "1", "memory": "1" } }));
+    let pod = json!({ "metadata": { "name": "other" }, "window": "30s", "containers": containers });
+    json!({ "apiVersion": RESOURCE_API, "kind": "PodMetricsList", "items": [pod] })
 }
 
 fn tls() -> ServerConfig {

@@ -17,3 +17,4 @@ spec:
       containers:
         - name: web
           image: web:{{ .Chart.Version }}
+          resources: {requests: {cpu: 100m}}
