@@ -12,7 +12,9 @@ use crate::config::Config;
 use crate::engine::Engine;
 use crate::kinds::Builtin;
 use crate::model::{Coverage, Time};
-use crate::report::why::{self, Subject};
+use crate::report::json;
+use crate::report::layout::Layout;
+use crate::report::why::{self, TypedName};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,6 +37,9 @@ pub struct Args {
     /// Its namespace, instead of the kubeconfig's
     #[arg(short, long, value_parser = NonEmptyStringValueParser::new())]
     namespace: Option<String>,
+    /// The form of the result
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: WhyFormat,
     /// Judge ages at this time, such as when a dump was taken: 2027-06-30T09:00:00Z
     #[arg(long, value_name = "TIME")]
     now: Option<Time>,
@@ -42,9 +47,15 @@ pub struct Args {
     source: Source,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum WhyFormat {
+    Table,
+    Json,
+}
+
 impl Args {
     pub(super) fn run(self, mut config: Config) -> anyhow::Result<Exit> {
-        let subject = Subject::parse(&self.object)?;
+        let subject = TypedName::parse(&self.object)?;
         let namespace = match (&subject.namespace, &self.namespace) {
             (Some(typed), Some(flag)) if typed != flag => anyhow::bail!("the name says {typed}, but -n says {flag}"),
             (Some(namespace), _) | (None, Some(namespace)) => namespace.clone(),
@@ -54,17 +65,21 @@ impl Args {
         config.checks.values_mut().for_each(|settings| settings.enabled = None);
         let engine = self.read(config, &subject, &namespace)?;
 
-        let width = columns();
+        let layout = Layout { width: columns(), context: self.source.named_context() };
         let text = engine.evaluate(self.now(), Depth::Explained, |context, evaluation| {
-            subject.resolve(&namespace, context).map(|object| why::render(&object, context, &evaluation, width))
+            let object = subject.resolve(&namespace, context)?;
+            anyhow::Ok(match self.output {
+                WhyFormat::Table => why::render(&object, context, &evaluation, layout),
+                WhyFormat::Json => json::pretty(&why::document(&object, context, &evaluation))?,
+            })
         })?;
         print(&text)?;
         let is_blind = engine.read(|state| state.watches().any(|watch| watch.coverage.is_blind()));
         Ok(if is_blind { Exit::Blind } else { Exit::Clean })
     }
 
-    /// A cluster is read once more if the first look shows that it takes other kinds, or a narrower scope.
-    fn read(&self, mut config: Config, subject: &Subject, namespace: &str) -> anyhow::Result<Arc<Engine>> {
+    /// A cluster is read once more if the first reading shows that it takes other kinds, or a narrower scope.
+    fn read(&self, mut config: Config, subject: &TypedName, namespace: &str) -> anyhow::Result<Arc<Engine>> {
         let engine = self.source.read(config.clone(), Some(namespace), self.now())?;
         let (unread, is_refused) = engine.read(|state| {
             (subject.unread_resources(state), state.coverage(Builtin::Pod.kind(), "") == Some(Coverage::Forbidden))

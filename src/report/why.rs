@@ -1,36 +1,41 @@
 //! `kubegap why`: the chain from one object to the root of its trouble, as a tree, and then what to do there.
 
-mod subject;
 mod trace;
+mod typed_name;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
+use serde_json::json;
 
+use super::json;
+use super::layout::Layout;
 use super::style::{BOLD, DIM, GOOD, WARN, paint, safe};
-use super::table::field;
-use crate::advice::{counted, some_of};
+use super::summary::grouped;
+use crate::advice::{Advice, Step, arguments, counted, some_of};
+use crate::causes;
 use crate::checks::Context;
 use crate::checks::deletion::Hold;
 use crate::finding::Finding;
-use crate::model::{CheckId, Coverage, ObjectRef};
+use crate::model::{Coverage, ObjectRef};
 use crate::problems::Evaluation;
-pub use subject::Subject;
 use trace::{Branch, Trace};
+pub use typed_name::TypedName;
 
 const MOST_ROOTS: usize = 5;
 /// Of one root. Findings of one kind get one between them.
 const MOST_FIXES: usize = 3;
 
-/// Sentences are wrapped to `width`, if there is one.
-pub fn render(subject: &ObjectRef, context: &Context<'_>, evaluation: &Evaluation, width: Option<usize>) -> String {
+pub fn render(subject: &ObjectRef, context: &Context<'_>, evaluation: &Evaluation, layout: Layout<'_>) -> String {
     let trace = Trace::of(subject, context, evaluation);
     let mut tree = Vec::new();
     draw(&trace.tree, "", "", &mut tree);
     let gaps = gaps(context, evaluation);
     let mut blocks = vec![tree];
-    blocks.extend(advice(&trace, context, width));
-    if trace.findings.is_empty() {
+    blocks.extend(roots(&trace, context, layout));
+    if let Some(cause) = own_cause(subject, &trace, context) {
+        blocks.push([paint(BOLD, subject)].into_iter().chain(lay_out(&cause.what, &cause, &trace, layout)).collect());
+    } else if trace.findings.is_empty() {
         let is_leaving = context.state.get(subject).is_some_and(|object| object.deletion().is_some());
+
         blocks.push(vec![match (gaps.is_empty(), is_leaving) {
             (false, _) => paint(WARN, "No finding from the checks that could run."),
             (true, true) => paint(GOOD, "Nothing is overdue."),
@@ -39,6 +44,30 @@ pub fn render(subject: &ObjectRef, context: &Context<'_>, evaluation: &Evaluatio
     }
     blocks.push(gaps);
     blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n").join("\n")
+}
+
+/// The findings on the objects of the tree, as `check` writes them.
+pub fn document(subject: &ObjectRef, context: &Context<'_>, evaluation: &Evaluation) -> serde_json::Value {
+    let trace = Trace::of(subject, context, evaluation);
+    let ObjectRef { namespace, kind, name } = subject;
+    let cause =
+        own_cause(subject, &trace, context).map(|cause| json!({ "message": cause.message(), "fix": cause.fix() }));
+    let lacks =
+        evaluation.outcomes.iter().filter_map(|it| Some(json!({ "check": it.check.id, "reason": it.lack.as_ref()? })));
+    json!({
+        "object": { "namespace": namespace, "group": kind.group(), "kind": kind.name(), "name": name },
+        "findings": trace.findings.iter().map(|finding| json::finding(finding)).collect_vec(),
+        "cause": cause,
+        "notEvaluated": lacks.collect_vec(),
+    })
+}
+
+/// What holds up an object of which no finding speaks, such as a Job's pod, or one of several that fail differently.
+fn own_cause(subject: &ObjectRef, trace: &Trace<'_>, context: &Context<'_>) -> Option<Advice> {
+    let is_told = |finding: &&Finding| finding.object == *subject || finding.advice.through.contains(subject);
+    let object = context.state.get(subject).filter(|object| object.is_stored() && object.is_active())?;
+    let obstacle = causes::of(object, context).filter(|_| !trace.findings.iter().any(is_told))?;
+    Some(obstacle.advice(context))
 }
 
 /// `first` goes before the branch's own line, and `margin` before all that hangs from it.
@@ -53,38 +82,21 @@ fn draw(branch: &Branch, first: &str, margin: &str, lines: &mut Vec<String>) {
 }
 
 /// One block a root, from the findings at the ends of the chains.
-fn advice(trace: &Trace<'_>, context: &Context<'_>, width: Option<usize>) -> Vec<Vec<String>> {
-    let survey = context.deletion();
-    let pending = |object: &ObjectRef| survey.pending_of(context.state.get(object)?);
-    let only_waits = |finding: &Finding| {
-        let held = pending(&finding.object).filter(|held| finding.check == CheckId::DeletionStuck && !held.in_cycle);
-        held.is_some_and(|held| {
-            let (leaving, staying): (Vec<&&_>, Vec<_>) = held.waits_for.iter().partition(|it| it.deletion().is_some());
-            staying.is_empty() && leaving.iter().any(|it| trace.findings.iter().any(|f| f.object == it.reference()))
-        })
-    };
-    let mut roots = IndexMap::<&ObjectRef, Vec<&Finding>>::new();
-    for &finding in trace.findings.iter().filter(|finding| !only_waits(finding)) {
+fn roots(trace: &Trace<'_>, context: &Context<'_>, layout: Layout<'_>) -> Vec<Vec<String>> {
+    let hold = |object: &ObjectRef| Some(context.deletion().pending_of(context.state.get(object)?)?.hold);
+    let is_held = |object: &ObjectRef| matches!(hold(object), Some(Hold::Finalizer(_)));
+    let roots = grouped(trace.findings.iter().map(|&finding| (&finding.root.object, finding)));
+    let block = |(&root, findings): (&&ObjectRef, &Vec<&Finding>)| {
+        let ends = findings.iter().min_set_by_key(|finding| finding.only_waits);
         // The oldest object under a finalizer only lends the problem its name, and is no cause of the others.
-        let is_sibling = !trace.seen.contains(&finding.root.object)
-            && pending(&finding.root.object).is_some_and(|root| matches!(root.hold, Hold::Finalizer(_)))
-            && pending(&finding.object).is_some_and(|held| matches!(held.hold, Hold::Finalizer(_)));
-        let first_sibling = || trace.findings.iter().find(|other| other.root == finding.root && !only_waits(other));
-        let root = if is_sibling { &first_sibling().unwrap_or(&finding).object } else { &finding.root.object };
-        roots.entry(root).or_default().push(finding);
-    }
-    let block = |(root, findings): (&&ObjectRef, &Vec<&Finding>)| {
-        let nearest_first = findings.iter().sorted_by_key(|finding| (finding.object != **root, finding.check));
+        let sibling = ends.first().map(|first| &first.object).filter(|own| is_held(own) && is_held(root));
+        let root = sibling.filter(|_| !trace.seen.contains(root)).unwrap_or(root);
+        let nearest_first = ends.into_iter().sorted_by_key(|finding| (finding.object != *root, finding.check));
         // A terminating orphan has two findings and one fix.
-        let distinct = nearest_first.unique_by(|finding| finding.advice.fix());
-        let kinds = distinct.unique_by(|finding| match pending(&finding.object) {
-            Some(held) if is_of_deletion(finding) => (None, held.hold.reason()),
-            _ => (Some(finding.check), finding.reason),
-        });
-        let lines = kinds.take(MOST_FIXES).flat_map(|finding| {
-            let what = format!("{}: {}", finding.object, finding.advice.message());
-            [field("What", &what, width), field("Fix", &finding.advice.fix(), width)]
-        });
+        let distinct = nearest_first.unique_by(|finding| finding.advice.steps.first().map(|step| &step.text));
+        let shown = distinct.unique_by(|finding| (finding.check, finding.reason)).take(MOST_FIXES);
+        let what = |finding: &Finding| format!("{}: {}", finding.object, finding.advice.what);
+        let lines = shown.flat_map(|finding| lay_out(&what(finding), &finding.advice, trace, layout));
         [paint(BOLD, format!("Root: {root}"))].into_iter().chain(lines).collect()
     };
     let more = (roots.len() > MOST_ROOTS).then(|| {
@@ -93,20 +105,24 @@ fn advice(trace: &Trace<'_>, context: &Context<'_>, width: Option<usize>) -> Vec
     roots.iter().take(MOST_ROOTS).map(block).chain(more).collect()
 }
 
-/// The tree itself tells the story of these.
-fn is_of_deletion(finding: &Finding) -> bool {
-    matches!(finding.check, CheckId::DeletionStuck | CheckId::Orphaned)
+/// No step advises tracing an object that is in the tree already.
+fn lay_out(what: &str, advice: &Advice, trace: &Trace<'_>, layout: Layout<'_>) -> Vec<String> {
+    let is_done =
+        |command: &String| trace.seen.iter().any(|seen| *command == format!("kubegap why {}", arguments(seen)));
+    let steps = advice
+        .steps
+        .iter()
+        .map(|step| Step { command: step.command.clone().filter(|it| !is_done(it)), ..step.clone() });
+    let quoted = grouped(advice.evidence.iter().map(|evidence| (&evidence.object, &evidence.text)));
+    let quoted = quoted.into_iter().flat_map(|(object, texts)| layout.evidence(object, texts));
+    [layout.field("What", what)].into_iter().chain(quoted).chain(layout.steps(&steps.collect_vec())).collect()
 }
 
-/// What could not be looked at, and so may be missing from the tree.
+/// What could not be read or checked, and so may be missing from the tree.
 fn gaps(context: &Context<'_>, evaluation: &Evaluation) -> Vec<String> {
-    let mut gaps = IndexMap::<String, Vec<String>>::new();
-    for outcome in &evaluation.outcomes {
-        outcome.lack.iter().for_each(|lack| gaps.entry(lack.clone()).or_default().push(outcome.check.id.to_string()));
-    }
-    for watch in context.state.watches().filter(|watch| watch.coverage != Coverage::Live) {
-        gaps.entry(watch.coverage.to_string()).or_default().push(watch.resource.kind.to_string());
-    }
+    let checks = evaluation.outcomes.iter().filter_map(|it| Some((it.lack.clone()?, it.check.id.to_string())));
+    let unread = context.state.watches().filter(|watch| watch.coverage != Coverage::Live);
+    let gaps = grouped(checks.chain(unread.map(|watch| (watch.coverage.to_string(), watch.resource.kind.to_string()))));
     let lines = gaps.iter().map(|(why, names)| safe(format!("  {}: {why}", some_of(names.iter().unique()))));
     (!gaps.is_empty()).then(|| paint(BOLD, "Not evaluated")).into_iter().chain(lines).collect()
 }

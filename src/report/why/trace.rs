@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::is_of_deletion;
+use crate::finding::Topic;
+use crate::model::CheckId;
+
 use crate::checks::Context;
 use crate::checks::deletion::{Hold, Pending, words};
 use crate::finding::Finding;
@@ -42,7 +44,7 @@ pub struct Trace<'e> {
 }
 
 /// How an object bears on the one above it, and the object.
-type Link = (&'static str, ObjectRef);
+type Edge = (&'static str, ObjectRef);
 
 impl<'e> Trace<'e> {
     pub fn of(subject: &ObjectRef, context: &Context<'_>, evaluation: &'e Evaluation) -> Self {
@@ -51,25 +53,34 @@ impl<'e> Trace<'e> {
         all().for_each(|(finding, is_muted)| by_object.entry(&finding.object).or_default().push((finding, is_muted)));
         let related =
             all().filter_map(|(finding, _)| Some((relation(finding, subject, context)?, finding.object.clone())));
-        let related = related.collect();
+        // A pod has no findings of its own. They are on the workload that it belongs to.
+        let owners = context.state.get(subject).into_iter().flat_map(|object| controllers(object, context).skip(1));
+        let owner = owners.map(Object::reference).find(|owner| by_object.contains_key(owner));
+        let related = owner.map(|owner| ("belongs to", owner)).into_iter().chain(related).collect();
         let trace = Self { tree: Branch::default(), findings: Vec::new(), seen: HashSet::default() };
-        let mut walk = Walk { context, by_object, path: Vec::new(), trace };
+        let mut walk = Walk { context, by_object, path: Vec::new(), onward: HashMap::default(), trace };
         let tree = walk.branch(("", subject.clone()), related);
         Self { tree, ..walk.trace }
     }
+}
+
+/// The object, and then each controller above it.
+fn controllers<'s>(object: &'s Object, context: &Context<'s>) -> impl Iterator<Item = &'s Object> + use<'s> {
+    let state = context.state;
+    std::iter::successors(Some(object), move |child| state.owner(child, child.controller()?).found()).take(MOST_DEPTH)
 }
 
 /// How a finding on another object concerns the subject, if it does.
 fn relation(finding: &Finding, subject: &ObjectRef, context: &Context<'_>) -> Option<&'static str> {
     let state = context.state;
     let object = state.get(&finding.object).filter(|_| finding.object != *subject)?;
-    let owners = std::iter::successors(Some(object), |child| state.owner(child, child.controller()?).found());
+
     let scales = |hpa: &Object| {
         hpa.hpa().is_some_and(|spec| {
             (&hpa.namespace, &spec.target_kind, &spec.target_name) == (&subject.namespace, &subject.kind, &subject.name)
         })
     };
-    if owners.take(MOST_DEPTH).any(|owner| owner.reference() == *subject) {
+    if controllers(object, context).any(|owner| owner.reference() == *subject) {
         Some("owns")
     } else if scales(object) {
         Some("scaled by")
@@ -88,12 +99,14 @@ struct Walk<'c, 's, 'e> {
     /// Each with whether it is muted.
     by_object: HashMap<&'e ObjectRef, Vec<(&'e Finding, bool)>>,
     path: Vec<ObjectRef>,
+    /// What each object waits for, by the chains of the findings drawn so far.
+    onward: HashMap<ObjectRef, ObjectRef>,
     trace: Trace<'e>,
 }
 
 impl Walk<'_, '_, '_> {
     /// `related` are drawn last, unless the chain has reached them by then.
-    fn branch(&mut self, (verb, reference): Link, related: Vec<Link>) -> Branch {
+    fn branch(&mut self, (verb, reference): Edge, related: Vec<Edge>) -> Branch {
         let title = format!("{verb} {}", paint(BOLD, &reference)).trim_start().to_owned();
         if !self.trace.seen.insert(reference.clone()) {
             let remark = if self.path.contains(&reference) { "a cycle" } else { "see above" };
@@ -110,10 +123,12 @@ impl Walk<'_, '_, '_> {
             below: Vec::new(),
         };
 
-        let causes =
-            findings.iter().filter(|(finding, _)| !is_of_deletion(finding) && finding.root.object != reference);
-        let causes = causes.map(|(finding, _)| ("caused by", finding.root.object.clone()));
-        let links = self.links(&reference, held).into_iter().chain(causes).collect_vec();
+        for (finding, _) in findings.iter().filter(|(finding, _)| !is_told_by_its_holds(finding)) {
+            let chain = finding.chain.iter().map(|link| &link.object).chain(&finding.advice.through).unique();
+            self.onward.extend(chain.cloned().tuple_windows());
+        }
+        let next = self.onward.remove(&reference).filter(|next| !self.path.contains(next));
+        let links = self.links(&reference, held).into_iter().chain(next.map(|next| ("waits for", next))).collect_vec();
         self.path.push(reference);
         self.descend(links, &mut branch);
         branch.below.extend(held.into_iter().flat_map(finalizers).map(|line| Branch::leaf(safe(line))));
@@ -129,7 +144,7 @@ impl Walk<'_, '_, '_> {
         branch
     }
 
-    fn descend(&mut self, links: Vec<Link>, branch: &mut Branch) {
+    fn descend(&mut self, links: Vec<Edge>, branch: &mut Branch) {
         let mut links = links.into_iter().unique_by(|(_, object)| object.clone());
         for _ in 0..MOST_BRANCHES {
             let is_full = self.path.len() >= MOST_DEPTH || self.trace.seen.len() >= MOST_OBJECTS;
@@ -142,7 +157,7 @@ impl Walk<'_, '_, '_> {
         }
     }
 
-    fn links(&self, reference: &ObjectRef, held: Option<&Pending<'_>>) -> Vec<Link> {
+    fn links(&self, reference: &ObjectRef, held: Option<&Pending<'_>>) -> Vec<Edge> {
         let survey = self.context.deletion();
         // What will not go by itself comes first, and then what has been stuck longest.
         let urgency = |object: &&&Object| {
@@ -182,7 +197,7 @@ impl Walk<'_, '_, '_> {
             _ if *reference == ObjectRef::cluster() => return Some("nodes are down".into()),
             Lookup::Found(object) => object,
             Lookup::Absent => return Some(left.map_or("gone".into(), |left| format!("gone, with {left} left"))),
-            Lookup::Unknown => return Some("out of sight".into()),
+            Lookup::Unknown => return Some("not read".into()),
         };
         let phase = match object.deletion().map(|deletion| deletion.due) {
             Some(due) if due > now => Some(format!("in its grace period for another {}", brief(due.since(now)))),
@@ -203,6 +218,16 @@ impl Walk<'_, '_, '_> {
         let others = findings.iter().filter(|(finding, _)| !is_of_deletion(finding)).map(tag);
         loss.chain(complaints).chain(others).collect()
     }
+}
+
+/// The tree itself tells the story of these.
+fn is_of_deletion(finding: &Finding) -> bool {
+    matches!(finding.topic, Topic::Deletion | Topic::Own(CheckId::Orphaned))
+}
+
+/// The tree shows all that a deletion waits for, and not only the way to its root.
+fn is_told_by_its_holds(finding: &Finding) -> bool {
+    is_of_deletion(finding) && (finding.root_topic != Topic::Pods || finding.root.object == ObjectRef::cluster())
 }
 
 /// `replicas-short (crash-loop) on haproxy, recent`.

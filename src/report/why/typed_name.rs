@@ -26,7 +26,7 @@ const ON_REQUEST: &[(&str, &str, &str)] = &[
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Subject {
+pub struct TypedName {
     /// As typed, in lower case: `deploy`, `deployments.apps` or `deployments.v1.apps`.
     kind: String,
     /// Set only if it was typed as part of the name, as reports print it.
@@ -34,7 +34,7 @@ pub struct Subject {
     name: String,
 }
 
-impl Subject {
+impl TypedName {
     /// Takes `KIND/NAME`, `KIND NAME` and `KIND NAMESPACE/NAME`.
     pub fn parse(words: &[String]) -> anyhow::Result<Self> {
         let typed = words.join("/");
@@ -188,8 +188,8 @@ fn absence(missing: &ObjectRef, context: &Context<'_>) -> anyhow::Error {
 mod tests {
     use super::*;
 
-    fn parse(typed: &str) -> anyhow::Result<Subject> {
-        Subject::parse(&typed.split(' ').map(str::to_owned).collect_vec())
+    fn parse(typed: &str) -> anyhow::Result<TypedName> {
+        TypedName::parse(&typed.split(' ').map(str::to_owned).collect_vec())
     }
 
     #[test]
