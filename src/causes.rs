@@ -4,11 +4,14 @@
 //! Any check may meet any cause: it hands [`of`] the object that shows its symptom.
 
 mod absent_scheduler;
+mod attachment;
+mod claims;
 mod crash_loop;
 mod dead_webhook;
 pub mod evicted;
 mod failed_hook;
 mod failing_probe;
+mod gated;
 mod hung_init;
 mod image_pull;
 mod killed_by_probe;
@@ -24,7 +27,10 @@ mod refused;
 mod refused_deletion;
 mod reported_hold;
 mod security_context;
+mod stranded_volume;
+mod unbound_claim;
 mod unschedulable;
+mod volume_in_use;
 
 use std::rc::Rc;
 
@@ -43,6 +49,10 @@ const CAUSES: &[&Cause] = &[
     &dead_webhook::CAUSE,
     &metrics_api::CAUSE,
     &evicted::CAUSE,
+    &gated::CAUSE,
+    &unbound_claim::CAUSE,
+    &stranded_volume::CAUSE,
+    &volume_in_use::CAUSE,
     &unschedulable::CAUSE,
     &absent_scheduler::CAUSE,
     &image_pull::CAUSE,
@@ -55,12 +65,14 @@ const CAUSES: &[&Cause] = &[
     &hung_init::CAUSE,
     &failing_probe::CAUSE,
     &readiness_gate::CAUSE,
+    &attachment::AWAITED,
+    &attachment::FAILING,
     &no_container::CAUSE,
     &not_ready::CAUSE,
 ];
 
 /// The same, for an object that is being deleted and waits for no other.
-const DELETION_CAUSES: &[&Cause] = &[&refused_deletion::CAUSE, &reported_hold::CAUSE];
+const DELETION_CAUSES: &[&Cause] = &[&refused_deletion::CAUSE, &attachment::FAILING, &reported_hold::CAUSE];
 
 /// What the causes of a missing replica give. Where pods differ, an earlier one says more.
 pub const REASONS: &[(Reason, &str)] = &[
@@ -70,12 +82,14 @@ pub const REASONS: &[(Reason, &str)] = &[
     (Reason::Config, "A ConfigMap, a Secret or a key is missing, or a security context cannot hold."),
     (Reason::CrashLoop, "A container keeps exiting, cannot start, or runs out of memory."),
     (Reason::Evicted, "The kubelet evicts or rejects one pod after another."),
+    (Reason::Volume, "A pod's claim has no volume, or its volume will not attach, mount or come free."),
     (Reason::Unschedulable, "No node will take a pod."),
     (Reason::NodeUnavailable, "Pods are on nodes that are down."),
     (Reason::Probe, "A container does not pass its readiness or startup probe, or keeps being killed for a probe."),
     (Reason::Init, "An init container runs and does not finish."),
     (Reason::NotReady, "Replicas exist and are not ready, for none of the other reasons."),
     (Reason::NotCreated, "Replicas do not exist, and no object says why."),
+    (Reason::Gated, "Pods wait behind a scheduling gate. This is `info` while some replica is ready."),
 ];
 
 /// Objects can wait for each other in a circle.

@@ -69,10 +69,18 @@ impl<'s> Snapshot<'s> {
 
     /// The node of that name, if it is known to be down.
     pub fn lost_node(&self, name: &Text) -> Option<&'s Node> {
+        self.lost_by_name().get(name).copied()
+    }
+
+    pub fn lost_nodes(&self) -> impl Iterator<Item = (&'s Text, &'s Node)> {
+        self.lost_by_name().iter().map(|(&name, &node)| (name, node))
+    }
+
+    fn lost_by_name(&self) -> &HashMap<&'s Text, &'s Node> {
         let lost = |object: &'s Object| Some((&object.name, object.node().filter(|node| node.down)?));
         let all = || self.state.all(Builtin::Node.kind()).filter_map(lost).collect();
         self.state.assert_declared(Builtin::Node.kind());
-        self.lost_nodes.get_or_init(all).get(name).copied()
+        self.lost_nodes.get_or_init(all)
     }
 
     /// The HPAs whose scale target this is.

@@ -49,6 +49,13 @@ pub enum Drainer {
     ClusterAutoscaler,
 }
 
+impl Node {
+    /// The cloud's node controller has seen that its machine is stopped, as a pool that deallocates leaves it.
+    pub fn is_shut_down(&self) -> bool {
+        self.taints.iter().any(|taint| taint.key == "node.cloudprovider.kubernetes.io/shutdown")
+    }
+}
+
 impl Object {
     pub fn node(&self) -> Option<&Node> {
         self.row()

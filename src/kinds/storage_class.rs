@@ -26,7 +26,6 @@ pub struct StorageClass {
 }
 
 impl Object {
-    #[allow(dead_code)]
     pub fn storage_class(&self) -> Option<&StorageClass> {
         self.row()
     }

@@ -29,7 +29,6 @@ pub struct Attachment {
 }
 
 impl Object {
-    #[allow(dead_code)]
     pub fn attachment(&self) -> Option<&Attachment> {
         self.row()
     }

@@ -108,6 +108,8 @@ pub enum Reason {
     InvalidOwner,
     ServiceMissing,
     NoEndpoints,
+    Volume,
+    Gated,
 }
 
 /// `critical` is a page, `warning` a ticket, and `info` worth knowing.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
@@ -11,8 +12,9 @@ type Module = Vec<String>;
 
 /// Every path in a `use` tree, such as `a::{b, c::{d, e as f}}`.
 fn leaves(tree: &str) -> Vec<Module> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bas \w+|\w+|[{},]").unwrap());
     let (mut found, mut groups, mut path) = (Vec::new(), vec![Module::new()], Module::new());
-    for token in Regex::new(r"\bas \w+|\w+|[{},]").unwrap().find_iter(tree).map(|token| token.as_str()).chain([","]) {
+    for token in TOKEN.find_iter(tree).map(|token| token.as_str()).chain([","]) {
         match token {
             "{" => groups.push([groups.last().unwrap().clone(), std::mem::take(&mut path)].concat()),
             "," | "}" => {
@@ -34,9 +36,10 @@ fn imports(sources: &BTreeMap<Module, String>) -> BTreeMap<&Module, Vec<Module>>
     let absolute = |module: &Module, path: Module| {
         let ups = path.iter().take_while(|part| *part == "super").count();
         let start = if path[0] == "crate" { Vec::new() } else { module[..module.len().saturating_sub(ups)].to_vec() };
-        let path: Module =
-            start.into_iter().chain(path.into_iter().skip_while(|part| part == "super" || part == "crate")).collect();
-        path
+        start
+            .into_iter()
+            .chain(path.into_iter().skip_while(|part| part == "super" || part == "crate"))
+            .collect::<Module>()
     };
     let of = |(module, source): (_, &String)| {
         let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).join("\n");

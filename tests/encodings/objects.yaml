@@ -324,4 +324,17 @@ items:
   - apiVersion: v1
     kind: Service
     metadata: {namespace: shop, name: web, finalizers: [example.test/hold], ownerReferences: *owners}
-    spec: {clusterIP: None}
+    spec: {clusterIP: None, selector: {app: web}}
+  - apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      namespace: shop
+      name: web-1
+      labels: {kubernetes.io/service-name: web}
+      annotations: {endpoints.kubernetes.io/last-change-trigger-time: "2026-01-05T10:00:00Z"}
+    addressType: IPv4
+    endpoints: [{addresses: [192.0.2.10], conditions: {ready: false, serving: true}}]
+  - apiVersion: v1
+    kind: Service
+    metadata: {namespace: shop, name: elsewhere}
+    spec: {type: ExternalName, externalName: elsewhere.test, selector: {app: web}}

@@ -16,3 +16,4 @@ mod release;
 mod replicas;
 mod server;
 mod spine;
+mod upgrade;

@@ -107,12 +107,14 @@ groups:
           {{- if eq .Labels.reason "config" }} A ConfigMap, a Secret or a key is missing, or a security context cannot hold.{{ end }}
           {{- if eq .Labels.reason "crash-loop" }} A container keeps exiting, cannot start, or runs out of memory.{{ end }}
           {{- if eq .Labels.reason "evicted" }} The kubelet evicts or rejects one pod after another.{{ end }}
+          {{- if eq .Labels.reason "volume" }} A pod's claim has no volume, or its volume will not attach, mount or come free.{{ end }}
           {{- if eq .Labels.reason "unschedulable" }} No node will take a pod.{{ end }}
           {{- if eq .Labels.reason "node-unavailable" }} Pods are on nodes that are down.{{ end }}
           {{- if eq .Labels.reason "probe" }} A container does not pass its readiness or startup probe, or keeps being killed for a probe.{{ end }}
           {{- if eq .Labels.reason "init" }} An init container runs and does not finish.{{ end }}
           {{- if eq .Labels.reason "not-ready" }} Replicas exist and are not ready, for none of the other reasons.{{ end }}
           {{- if eq .Labels.reason "not-created" }} Replicas do not exist, and no object says why.{{ end }}
+          {{- if eq .Labels.reason "gated" }} Pods wait behind a scheduling gate.{{ end }}
           {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
           {{- end }}{{ end }}
           {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
@@ -223,12 +225,14 @@ groups:
           {{- if eq .Labels.reason "config" }} A ConfigMap, a Secret or a key is missing, or a security context cannot hold.{{ end }}
           {{- if eq .Labels.reason "crash-loop" }} A container keeps exiting, cannot start, or runs out of memory.{{ end }}
           {{- if eq .Labels.reason "evicted" }} The kubelet evicts or rejects one pod after another.{{ end }}
+          {{- if eq .Labels.reason "volume" }} A pod's claim has no volume, or its volume will not attach, mount or come free.{{ end }}
           {{- if eq .Labels.reason "unschedulable" }} No node will take a pod.{{ end }}
           {{- if eq .Labels.reason "node-unavailable" }} Pods are on nodes that are down.{{ end }}
           {{- if eq .Labels.reason "probe" }} A container does not pass its readiness or startup probe, or keeps being killed for a probe.{{ end }}
           {{- if eq .Labels.reason "init" }} An init container runs and does not finish.{{ end }}
           {{- if eq .Labels.reason "not-ready" }} Replicas exist and are not ready, for none of the other reasons.{{ end }}
           {{- if eq .Labels.reason "not-created" }} Replicas do not exist, and no object says why.{{ end }}
+          {{- if eq .Labels.reason "gated" }} Pods wait behind a scheduling gate.{{ end }}
           {{- if eq .Labels.reason "paused" }} The Deployment is paused with a change pending.{{ end }}
           {{- if eq .Labels.reason "abandoned-revision" }} A StatefulSet waits for a broken pod whose revision it no longer wants.{{ end }}
           {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}

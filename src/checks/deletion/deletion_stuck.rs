@@ -20,7 +20,10 @@ pub const CHECK: Check = Check {
         ),
         (Reason::Content, "A namespace still holds objects, or a CRD still has instances."),
         (Reason::ApiUnavailable, "A namespace cannot be emptied while an APIService does not answer."),
-        (Reason::Node, "A pod is past its grace period, and its node is down or has not confirmed that it stopped."),
+        (
+            Reason::Node,
+            "A pod is past its grace period, and its node is down or has not confirmed that it stopped. On a node that the cloud has stopped, this is `info`.",
+        ),
     ],
     severity: Severity::Warning,
     wait: WAIT,
@@ -58,6 +61,10 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
             .about(Topic::Deletion)
             .waits_for(held.next.clone(), topic)
             .or_joins(nodes.filter(|it| it.node().is_some()).map(Object::reference), Some(Topic::Budget));
+        let node = held.object.pod().and_then(|pod| context.lost_node(&pod.node));
+        if held.hold == Hold::LostNode && node.is_some_and(|node| node.is_shut_down()) {
+            finding = finding.severity(Severity::Info);
+        }
         let waits_for_others = held.waits_for.iter().any(|other| other.deletion().is_some()) && !held.in_cycle;
         finding.only_waits = waits_for_others || !finding.suspects.is_empty();
         let obstacle = (!waits_for_others).then(|| causes::of_deletion(held.object, context)).flatten();

@@ -183,7 +183,8 @@ impl<'s> Joins<'_, 's> {
                 (Hold::Children, self.children(object).filter(blocks).collect())
             }
             CLAIM_PROTECTION if object.kind.is(Builtin::Pvc) => {
-                (Hold::Mounts, self.mounts.get(&(&object.namespace, &object.name)).cloned().unwrap_or_default())
+                let named = self.mounts.get(&(&object.namespace, &object.name)).into_iter().flatten().copied();
+                (Hold::Mounts, named.chain(self.ephemeral_user(object)).unique_by(|pod| &pod.name).collect())
             }
             VOLUME_PROTECTION => {
                 let volume = object.volume()?;
@@ -193,6 +194,16 @@ impl<'s> Joins<'_, 's> {
             CRD_CLEANUP => (Hold::Instances, leaving_first(self.state.all(&object.crd()?.resource.kind))),
             _ => return None,
         })
+    }
+
+    /// The claim of an ephemeral volume is `POD-VOLUME`, and is owned by that pod (`pvc_protection_controller.go`).
+    fn ephemeral_user(&self, claim: &Object) -> Option<&'s Object> {
+        let owner = claim.controller().filter(|owner| claim.name.starts_with(&format!("{}-", owner.name)))?;
+        let is_running = |pod: &&Object| {
+            pod.pod().is_some_and(|pod| !pod.node.is_empty())
+                && !pod.deletion().is_some_and(|deletion| deletion.immediate)
+        };
+        self.state.owner(claim, owner).found().filter(is_running)
     }
 
     fn children(&self, parent: &Object) -> impl Iterator<Item = &'s Object> {

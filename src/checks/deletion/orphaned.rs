@@ -98,7 +98,8 @@ fn since(orphan: &Orphan<'_>, context: &Context<'_>) -> Option<Time> {
 fn describe(orphan: &Orphan<'_>, context: &Context<'_>) -> Advice {
     let (survey, object) = (context.deletion(), orphan.object);
     let what = format!("It {}.", words::loss(orphan, context.state));
-    let mut advice = Advice::new(format!("has outlived {}", orphan.parent), what).and(words::status(object));
+    let mut advice =
+        Advice::new(format!("has outlived its {}", orphan.parent.kind.name()), what).and(words::status(object));
     if let Some(teardown) = survey.teardowns.get(&orphan.parent).filter(|teardown| teardown.children.len() > 1) {
         advice = advice.and(format!("It is one of {} left.", teardown.children.len()));
     }

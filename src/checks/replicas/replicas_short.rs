@@ -12,6 +12,7 @@ use crate::causes;
 use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
+use crate::model::facts::Counts;
 use crate::model::{CheckId, Severity};
 
 pub const CHECK: Check = Check {
@@ -51,7 +52,7 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         let subject = &survey.subjects[shortage.subject];
         let finding = (subject.finding(&CHECK, shortage.obstacle.reason))
             .detail(&shortage.obstacle.detail)
-            .severity(severity(shortage))
+            .severity(severity(shortage, subject.counts))
             .since(shortage.since(context.now))
             .about(Topic::Pods)
             .waits_for(shortage.root.0.clone(), shortage.root.1);
@@ -60,11 +61,11 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
 }
 
 /// A wait that somebody intends is no fault, unless it leaves nothing ready.
-fn severity(shortage: &Shortage<'_>) -> Severity {
+fn severity(shortage: &Shortage<'_>, counts: Counts) -> Severity {
     match (shortage.is_outage, shortage.obstacle.is_deliberate) {
         (true, _) => Severity::Critical,
-        (false, true) => Severity::Info,
-        (false, false) => CHECK.severity,
+        (false, true) if counts.serving() > Some(0) => Severity::Info,
+        (false, _) => CHECK.severity,
     }
 }
 

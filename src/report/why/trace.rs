@@ -5,14 +5,11 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use crate::finding::Topic;
-use crate::model::CheckId;
-
 use crate::checks::Context;
 use crate::checks::deletion::{Hold, Pending, words};
-use crate::finding::Finding;
+use crate::finding::{Finding, Topic};
 use crate::kinds::{Builtin, Object};
-use crate::model::{ObjectRef, brief};
+use crate::model::{CheckId, ObjectRef, brief};
 use crate::problems::Evaluation;
 use crate::report::style::{BOLD, DIM, of_severity, paint, safe};
 use crate::state::Lookup;

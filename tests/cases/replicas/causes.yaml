@@ -80,7 +80,7 @@ steps:
               lastTransitionTime: now-20m
               message: 'Internal error occurred: failed calling webhook "inject.mesh.test": connection refused'
     findings: [replicas-short/admission Deployment shop/web]
-    says: [inject.mesh.test, "admits pods without its checks"]
+    says: [inject.mesh.test, "admits requests without its checks"]
   - name: none ready after it has run is critical
     delete: [{<<: *pod, metadata: {namespace: shop, name: web-1-a}}]
     patch: [{<<: *web, status: {replicas: 0, updatedReplicas: 0, readyReplicas: 0}}]

@@ -1,0 +1,39 @@
+//! A pod's claim is bound to a volume that no working node can reach, such as a local disk of a node that is gone.
+
+use super::{Cause, Obstacle, claims};
+use crate::advice::{Advice, Step, kubectl};
+use crate::kinds::{Builtin, Object};
+use crate::model::Reason;
+use crate::snapshot::Snapshot;
+
+pub const CAUSE: Cause = Cause { reads: &[Builtin::Pvc, Builtin::Pv, Builtin::Node], recognise };
+
+fn recognise<'s>(pod: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s>> {
+    let state = snapshot.state;
+    if !pod.pod()?.node.is_empty() || !state.holds_every(Builtin::Node.kind()) {
+        return None;
+    }
+    claims::of(pod, snapshot).find_map(|(claim, row)| {
+        let volume = state.lookup(Builtin::Pv.kind(), "", &row.volume).found()?;
+        let affinity = volume.volume()?.node_affinity.as_ref()?;
+        let reaching = || state.all(Builtin::Node.kind()).filter(|node| affinity.matches(&node.name, &node.labels));
+        if reaching().any(|node| node.node().is_none_or(|node| !node.down)) {
+            return None;
+        }
+        let down = reaching().next();
+        let obstacle = Obstacle::new(Reason::Volume, pod, move |_| {
+            let state = down.map_or_else(|| "no such node exists".to_owned(), |node| format!("node {} is down", node.name));
+            let what = format!(
+                "Pod {} cannot be scheduled: its claim {} is bound to the volume {}, which needs a node with {affinity}, and {state}.",
+                pod.name, claim.name, volume.name
+            );
+            let restore = Step::new("Bring such a node back, and the pod starts with its data.").run(kubectl("describe", &down.unwrap_or(volume).reference()));
+            let give_up = Step::new("If that node is gone for good, delete the claim and then the pod, so that it starts on another. Only a StatefulSet makes the claim again by itself.")
+                .run(format!("{} --wait=false && {}", kubectl("delete", &claim.reference()), kubectl("delete", &pod.reference())))
+                .risk("It starts empty, and the data of that volume is lost. First check that other members or a backup hold it.");
+            let advice = Advice::new("its volume is on a node that is lost", what).then([restore, give_up]);
+            Advice { through: vec![claim.reference(), volume.reference()], ..advice }
+        });
+        Some(obstacle.detail(&claim.name).lasting())
+    })
+}
