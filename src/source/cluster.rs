@@ -108,7 +108,7 @@ impl Cluster {
 
     /// Keeps the sink up to date, on a thread of its own.
     pub fn follow(mut self, decoder: Decoder, sink: Arc<dyn Sink>) -> anyhow::Result<Following> {
-        // Beside the server, compressing a list takes longer than sending it.
+        // Beside the server, gzip costs both sides CPU and saves hardly any time.
         self.access.config.disable_compression |= self.access.is_beside_server();
         let supervisor = Supervisor::new(Reader::new(Box::new(self.connect()?), decoder, self.pace.clone()), sink);
         tracing::info!(server = %self.access.server(), "watching");

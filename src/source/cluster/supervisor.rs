@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::sleep;
@@ -14,7 +15,7 @@ use super::discovery::Discovery;
 use super::etcd_probe;
 use super::reflector::Reflector;
 use super::target::{Feed, Reader, WatchTarget};
-use crate::kinds::Builtin;
+use crate::kinds::{Builtin, Need};
 use crate::model::{Coverage, Kind, Resource, Text, Time};
 use crate::update::{Sink, Update};
 
@@ -57,7 +58,9 @@ impl Supervisor {
         // Discovery goes first. Otherwise `/readyz` could pass on the built-in kinds, before the others are announced.
         let mut discovery = Discovery::new(&self.reader.decoder);
         let mut pause = self.discover(&mut discovery).await;
-        let _builtins: Vec<Control> = Builtin::ALL.iter().map(|builtin| self.start(builtin.resource())).collect();
+        // Where file descriptors are short, the kinds that start first get them.
+        let builtins = Builtin::ALL.iter().sorted_by_key(|builtin| builtin.kind().need() != Some(Need::Required));
+        let _builtins: Vec<Control> = builtins.map(|builtin| self.start(builtin.resource())).collect();
         loop {
             sleep(pause).await;
             pause = self.discover(&mut discovery).await;

@@ -1,5 +1,8 @@
 //! Decides what each document of one file is: an object, a List, something to pass over, or a mistake.
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
 use super::error::{BadInput, InputError};
 use super::found::FoundObject;
 use super::objects::Objects;
@@ -117,11 +120,23 @@ impl<'d, 'o> Documents<'d, 'o> {
         }
         let (file, template) = (self.file.clone(), self.template.clone());
         let found = FoundObject { api_version: api_version.into(), kind: kind.into(), file, line, template };
-        self.is_empty &= !self.objects.add(found, json)?;
+        if self.objects.add(found, json)? {
+            self.is_empty = false;
+        } else if self.origin != FileOrigin::InDirectory && has_items(json) {
+            return Err(BadInput::NotList(Text::identifier(kind)).at(line));
+        }
         Ok(())
     }
 
     pub fn finish(&self) -> Result<(), InputError> {
         if self.is_empty && self.origin != FileOrigin::InDirectory { Err(BadInput::NoObject.at(0)) } else { Ok(()) }
     }
+}
+
+fn has_items(json: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct WithItems {
+        items: Vec<IgnoredAny>,
+    }
+    serde_json::from_slice(json).is_ok_and(|list: WithItems| !list.items.is_empty())
 }

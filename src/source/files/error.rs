@@ -36,6 +36,8 @@ pub enum BadInput {
     Prose(Text),
     #[error("this object has no {0}")]
     Lacks(&'static str),
+    #[error("this has `items` and no name, so its kind should be `List`, and not {0:?}")]
+    NotList(Text),
     #[error("a second `{0}` in one document; a line of `---` must stand between two objects")]
     Joined(String),
     #[error("invalid YAML: {0}")]

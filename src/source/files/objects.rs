@@ -1,7 +1,10 @@
 //! Gives each object what the API server would: its resource and its namespace. Then decodes it and sends it on.
 
+use std::sync::LazyLock;
+
 use anyhow::bail;
 use foldhash::HashMap;
+use regex::bytes::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -100,7 +103,10 @@ impl<'a> Objects<'a> {
 
     fn put(&mut self, found: &FoundObject, json: &[u8]) -> Result<(), InputError> {
         let resource = self.resource(found, json)?;
-        let mut object = self.decode(&resource, found, json)?;
+        let mut object = match self.decode(&resource, found, json) {
+            Err(error) => return with_whole_numbers(json).map_or(Err(error), |json| self.put(found, &json)),
+            Ok(object) => object,
+        };
         let lacks_namespace = resource.namespaced && object.namespace.is_empty();
         if lacks_namespace || object.name.is_empty() {
             object = self.decode(&resource, found, &self.completed(found, json, lacks_namespace)?)?;
@@ -157,6 +163,13 @@ impl<'a> Objects<'a> {
         }
         Ok(object.to_string().into_bytes())
     }
+}
+
+/// Some tools write a count as `2.0`, which kubectl sends as `2`. `None` if there is no such number.
+fn with_whole_numbers(json: &[u8]) -> Option<Vec<u8>> {
+    static STRING_OR_WHOLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?s-u)("(?:[^"\\]|\\.)*")|(\d)\.0+([\s,\]}])"#).expect("the pattern is valid"));
+    Some(STRING_OR_WHOLE.replace_all(json, b"$1$2$3")).filter(|whole| whole.len() < json.len()).map(Into::into)
 }
 
 #[derive(Default, Deserialize)]

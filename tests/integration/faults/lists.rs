@@ -39,7 +39,7 @@ fn large_lists_come_as_gzip_unless_that_is_disabled_and_in_pages_after_a_timeout
     let scrape = exporter.eventually("every kind to be live", is_all_live);
     assert_eq!(scrape.value("kubegap_errors_total", &[("kind", "Pod"), ("cause", "server")]), Some(1.0));
     assert_eq!(scrape.value("kubegap_objects", &[("kind", "Pod")]), Some(1.0));
-    assert_eq!(proxy.gzipped_answers(), 2, "on loopback, serve is faster without gzip");
+    assert_eq!(proxy.gzipped_answers(), 2, "on loopback, serve asks for no gzip");
 }
 
 #[test]

@@ -139,10 +139,11 @@ impl Run<'_> {
 fn change_something(api: &Namespace, rng: &mut Rng) -> Option<Value> {
     let name = format!("app-{}", rng.u8(..6));
     let path = |group: &str, plural: &str| format!("{group}/namespaces/{}/{plural}/{name}", api.name);
-    let (path, object) = match rng.u8(..7) {
+    let (path, object) = match rng.u8(..9) {
         0 | 1 => (path("/apis/apps/v1", "deployments"), deployment(&name, rng.u32(..4))),
         2 => (path("/apis/policy/v1", "poddisruptionbudgets"), pdb(&name, json!({ "maxUnavailable": rng.u8(..3) }))),
         3 => (path("/apis/autoscaling/v2", "horizontalpodautoscalers"), hpa(&name, rng.u32(1..3), 4)),
+        7 | 8 => optional_object(&name, &api.name, rng),
         6 => (path("/api/v1", "events"), warning(&name, &api.name, rng)),
         4 if rng.bool() => (path("/apis/mixed.test/v1", "gadgets"), custom("mixed.test/v1", "Gadget", &name)),
         4 => {
@@ -162,6 +163,44 @@ fn warning(name: &str, namespace: &str, rng: &mut Rng) -> Value {
     let about = json!({ "apiVersion": "apps/v1", "kind": "Deployment", "namespace": namespace, "name": name });
     let event = json!({ "type": "Warning", "reason": "FailedCreate", "count": rng.u8(1..), "involvedObject": about });
     merged(custom("v1", "Event", name), event)
+}
+
+/// One of the kinds that the role need not grant, and its path.
+fn optional_object(name: &str, namespace: &str, rng: &mut Rng) -> (String, Value) {
+    let rules =
+        json!([{ "apiGroups": ["unused.test"], "apiVersions": ["v1"], "resources": ["*"], "operations": ["CREATE"] }]);
+    let webhooks = json!({ "webhooks": [{
+        "name": "hook.mixed.test",
+        "admissionReviewVersions": ["v1"],
+        "sideEffects": "None",
+        "failurePolicy": rng.choice(["Fail", "Ignore"]),
+        "clientConfig": { "service": { "namespace": namespace, "name": name } },
+        "rules": rules,
+    }] });
+    let slice = json!({
+        "metadata": { "labels": { "kubernetes.io/service-name": name } },
+        "addressType": "IPv4",
+        "endpoints": [{ "addresses": ["192.0.2.1"], "conditions": { "ready": rng.bool() } }],
+    });
+    let attachment = json!({ "attacher": "mixed.test", "nodeName": name, "source": { "persistentVolumeName": name } });
+    let (admission, storage) = ("admissionregistration.k8s.io/v1", "storage.k8s.io/v1");
+    let kinds = [
+        ("v1", "ResourceQuota", "resourcequotas", json!({ "spec": { "hard": { "secrets": rng.u8(..).to_string() } } })),
+        ("v1", "Service", "services", json!({ "spec": { "ports": [{ "port": 443 }] } })),
+        ("discovery.k8s.io/v1", "EndpointSlice", "endpointslices", slice),
+        (admission, "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", webhooks.clone()),
+        (admission, "MutatingWebhookConfiguration", "mutatingwebhookconfigurations", webhooks),
+        (storage, "StorageClass", "storageclasses", json!({ "provisioner": "mixed.test" })),
+        (storage, "VolumeAttachment", "volumeattachments", json!({ "spec": attachment })),
+        (storage, "CSINode", "csinodes", json!({ "spec": { "drivers": [] } })),
+    ];
+    let (version, kind, plural, body) = rng.choice(kinds).unwrap();
+    let root = if version == "v1" { "/api" } else { "/apis" };
+    let (scope, name) = match [admission, storage].contains(&version) {
+        true => (String::new(), format!("{CHURN}-{name}")),
+        false => (format!("/namespaces/{namespace}"), name.to_owned()),
+    };
+    (format!("{root}/{version}{scope}/{plural}/{name}"), merged(custom(version, kind, &name), body))
 }
 
 fn change_a_pod(api: &Namespace, rng: &mut Rng) -> Option<Value> {

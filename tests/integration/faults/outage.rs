@@ -7,7 +7,10 @@ use super::subject::{BUDGET, Subject};
 use crate::harness::{Exporter, Scrape};
 
 fn is_all_stale(scrape: &Scrape) -> bool {
-    scrape.select("kubegap_resource_state", &[]).iter().all(|series| series.label("state") == "stale")
+    scrape
+        .select("kubegap_resource_state", &[])
+        .iter()
+        .all(|series| matches!(series.label("state"), "stale" | "unavailable"))
 }
 
 #[test]

@@ -148,3 +148,9 @@ fn aliases_that_multiply() {
     assert!(error(big).contains("the aliases of this file stand for more"));
     assert_refused(format!("{POD}a: &a [*a]"), "f: line 4: invalid YAML");
 }
+
+#[test]
+fn a_list_whose_kind_is_mistyped_is_not_passed_over() {
+    let file = format!("{POD}---\napiVersion: v1\nkind: list\nitems:\n- {}\n", values()[0]);
+    assert_refused(file, "f: line 5: this has `items` and no name, so its kind should be `List`");
+}

@@ -204,3 +204,12 @@ fn what_may_surprise_is_noted() {
     let (_, notes) = read(format!("{MANIFESTS}---\n{MANIFESTS}")).unwrap();
     assert!(notes[0].starts_with("Deployment default/web at f:53 replaces the one at f:1, and 2 more"), "{notes:?}");
 }
+
+#[test]
+fn whole_numbers_with_a_point() {
+    let json = format!("{:#}", list(values())).replace("\"1.10\"", "\"1.0,\"");
+    let pointed = json.replace("eplicas\": 2,", "eplicas\": 2.0,").replace(": 100,", ": 100.00,");
+    assert_ne!(pointed, json);
+    assert_eq!(rows(&pointed), rows(json));
+    assert!(error(pointed.replace("100.00", "100.05")).contains("`100.05`, expected a whole number"));
+}
