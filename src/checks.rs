@@ -2,6 +2,7 @@
 //!
 //! Rules, runbooks and `kubegap explain` are generated from these declarations.
 
+mod alert;
 pub mod deletion;
 pub mod hpa;
 mod inputs;
@@ -25,6 +26,7 @@ use crate::kinds::{Builtin, Object};
 use crate::model::{CheckId, Reason, Severity, Text, Time};
 use crate::snapshot::Snapshot;
 use crate::state::State;
+pub use alert::{AfterRestart, AlertTraits, MixinOverlap};
 
 macro_rules! families {
     ($($family:ident = $module:ident $(with $survey:ident)?,)*) => {
@@ -75,7 +77,7 @@ impl<'s> Deref for Context<'s> {
 
 pub struct Check {
     pub id: CheckId,
-    /// One sentence, which is the alert's summary.
+    /// One sentence, for the runbook, and for an alert whose problem has no words of its own.
     pub summary: &'static str,
     /// Each reason that it gives, and what that means here.
     pub reasons: &'static [(Reason, &'static str)],
@@ -92,6 +94,7 @@ pub struct Check {
     /// Kinds that only add to what it says. It can read no built-in kind beyond these three lists.
     pub consults: &'static [Builtin],
     pub on_files: OnFiles,
+    pub alert: AlertTraits,
     pub runbook: Runbook,
     pub evaluate: fn(&Context<'_>, &mut Findings),
 }

@@ -90,7 +90,7 @@ impl Cli {
     fn run(self) -> anyhow::Result<Exit> {
         let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
         match self.command {
-            Command::Serve(args) => args.run(config),
+            Command::Serve(args) => args.run(config, self.config),
             Command::Check(args) => args.run(config),
             Command::CanDrain(args) => args.run(config),
             Command::Why(args) => args.run(config),

@@ -2,17 +2,21 @@
 
 mod forms;
 mod load;
+mod matcher;
+mod policies;
 mod rules;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::model::{CheckId, Severity, Time};
+use crate::model::{CheckId, Severity};
 use crate::profiles::Profile;
+pub use matcher::{Candidate, Match, MatchList, fits};
+use policies::{AllOrNone, AnnotationMutes, Mute, Policy};
 pub use rules::RuleSettings;
 
 /// kubegap's configuration.
@@ -22,8 +26,8 @@ pub struct Config {
     /// Watch only these namespaces, one by one, so that Roles suffice.
     #[schemars(inner(pattern(forms::NAMESPACE.pattern)))]
     pub namespaces: Vec<String>,
-    /// Leave these namespaces out.
-    #[schemars(inner(pattern(forms::NAMESPACE.pattern)))]
+    /// Leave these namespaces out. A `*` stands for any text.
+    #[schemars(inner(pattern(forms::NAMESPACE_PATTERN.pattern)))]
     pub exclude_namespaces: Vec<String>,
     /// Leave out the custom resources of these API groups. A `*` at the start stands for any text.
     #[schemars(inner(pattern(forms::GROUP.pattern)))]
@@ -31,13 +35,19 @@ pub struct Config {
     /// More built-in resources to follow for deletions, such as `configmaps` or `cronjobs.batch`.
     #[schemars(inner(pattern(forms::RESOURCE.pattern)))]
     pub resources: Vec<String>,
-    /// Labels to copy to problems as `label_*`: from the namespace, else from the object.
+    /// Labels to copy to problems as `label_*`: from the namespace, else from the object or its workload.
     #[schemars(inner(pattern(forms::LABEL_KEY.pattern)))]
     pub labels: Vec<String>,
     /// Changes to single checks, by name.
     pub checks: BTreeMap<CheckId, CheckSettings>,
-    pub mutes: Vec<Mute>,
+    /// Waits and severities for parts of the cluster. Every entry that matches applies, and a later one wins.
+    pub policies: MatchList<Policy>,
+    pub mutes: MatchList<Mute>,
     pub annotation_mutes: AnnotationMutes,
+    /// Which objects get gauges of their own.
+    pub series: Series,
+    /// What the text of an alert may hold.
+    pub alert_text: AlertText,
     /// The most findings, and the most problems, of one check that get a series.
     #[schemars(range(min = 1))]
     pub max_series_per_check: usize,
@@ -48,6 +58,12 @@ pub struct Config {
     pub rules: RuleSettings,
     /// What kubegap should know of your own operators.
     pub profiles: Vec<Profile>,
+    /// `profiles` as they were written, since compiled expressions cannot be compared.
+    #[serde(skip)]
+    pub written_profiles: serde_yaml::Value,
+    /// Of the text that it was parsed from.
+    #[serde(skip)]
+    pub digest: u64,
 }
 
 impl Default for Config {
@@ -59,12 +75,17 @@ impl Default for Config {
             resources: Vec::new(),
             labels: Vec::new(),
             checks: BTreeMap::new(),
-            mutes: Vec::new(),
+            policies: MatchList::default(),
+            mutes: MatchList::default(),
             annotation_mutes: AnnotationMutes::Every(AllOrNone::All),
+            series: Series::All,
+            alert_text: AlertText::Own,
             max_series_per_check: 1000,
             override_window: Duration::from_hours(1),
             rules: RuleSettings::default(),
             profiles: Vec::new(),
+            written_profiles: serde_yaml::Value::Null,
+            digest: 0,
         }
     }
 }
@@ -81,57 +102,53 @@ pub struct CheckSettings {
     pub enabled: Option<bool>,
 }
 
-/// Silences the findings whose object or root matches every key given.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(extend("anyOf" = (["check", "namespace", "kind", "name"].map(|key| json!({ "required": [key] })))))]
-pub struct Mute {
-    pub check: Option<CheckId>,
-    /// A `*` stands for any text.
-    pub namespace: Option<String>,
-    /// Such as `Deployment`, or with its group `Cluster.postgresql.cnpg.io`.
-    pub kind: Option<String>,
-    /// A `*` stands for any text.
-    pub name: Option<String>,
-    /// Why, for whoever reads this file.
-    pub reason: Option<String>,
-    /// The time at which it ends, or the date at whose start in UTC it does.
-    #[serde(deserialize_with = "forms::optional_time")]
-    #[schemars(with = "Option<String>", pattern("^[0-9]{4}-[0-9]{2}-[0-9]{2}"))]
-    pub until: Option<Time>,
-}
-
-/// Which checks the `kubegap/mute` annotation may mute.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected all, none or a list of checks")]
-pub enum AnnotationMutes {
-    Every(AllOrNone),
-    Only(Vec<CheckId>),
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Series {
+    All,
+    /// No gauges for healthy objects.
+    Problems,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum AllOrNone {
-    All,
-    None,
+pub enum AlertText {
+    /// kubegap's own words, with names and numbers.
+    Own,
+    /// Also the messages that objects and Events hold.
+    Full,
 }
 
 impl Config {
     /// Whether objects of this namespace are wanted. Those of none, the cluster-scoped ones, always are.
     pub fn covers(&self, namespace: &str) -> bool {
-        let among = |names: &[String]| names.iter().any(|name| name == namespace);
+        let among = |names: &[String]| names.iter().any(|name| fits(name, namespace));
         namespace.is_empty()
             || (!among(&self.exclude_namespaces) && (self.namespaces.is_empty() || among(&self.namespaces)))
     }
 
     /// Whether the custom resources of this API group are wanted.
     pub fn covers_group(&self, group: &str) -> bool {
-        let fits = |name: &String| name.strip_prefix('*').map_or(name == group, |ending| group.ends_with(ending));
-        !self.exclude_groups.iter().any(fits)
+        !self.exclude_groups.iter().any(|pattern| fits(pattern, group))
     }
 
     pub fn covers_every_namespace(&self) -> bool {
         self.namespaces.is_empty() && self.exclude_namespaces.is_empty()
+    }
+
+    /// The keys of the labels that rows must keep: those that are copied, and those that are matched.
+    pub fn kept_labels(&self) -> Vec<String> {
+        let matches = self.policies.iter().map(AsRef::as_ref).chain(self.mutes.iter().map(AsRef::as_ref));
+        let matched = matches.flat_map(|entry: &Match| entry.labels.keys());
+        self.labels.iter().chain(matched).sorted().dedup().cloned().collect()
+    }
+
+    /// Whether the rows that were read under one configuration serve the other too.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        (self.namespaces == other.namespaces && self.exclude_namespaces == other.exclude_namespaces)
+            && (self.resources == other.resources && self.exclude_groups == other.exclude_groups)
+            && self.written_profiles == other.written_profiles
+            && self.kept_labels() == other.kept_labels()
     }
 
     /// The metric label for each of `labels`: `label_team`, `label_app_kubernetes_io_name`.

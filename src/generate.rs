@@ -1,16 +1,17 @@
 //! What is generated from the declarations of the checks: rules, dashboards, RBAC, runbooks and the schema.
 
+mod blanks;
 #[cfg(test)]
 mod chart;
 pub mod dashboards;
-mod description;
 #[cfg(test)]
 mod files;
 mod own_alerts;
+mod problem_alerts;
 pub mod rbac;
+mod rule;
 pub mod rules;
 pub mod runbooks;
-mod terms;
 
 use std::time::Duration;
 
@@ -51,9 +52,4 @@ fn span(duration: Duration) -> String {
 /// A string literal of PromQL, and of Prometheus's templates.
 fn literal(text: &str) -> String {
     Value::from(text).to_string()
-}
-
-/// Template source that prints exactly this text.
-fn verbatim(text: &str) -> String {
-    if text.contains("{{") { format!("{{{{ {} }}}}", literal(text)) } else { text.to_owned() }
 }

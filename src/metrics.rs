@@ -7,7 +7,9 @@ mod findings;
 mod health;
 mod hpa;
 mod pdb;
+mod problems;
 mod replicas;
+mod text;
 
 use std::fmt;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use prometheus_client::registry::Registry;
 use crate::checks::{Depth, Family};
 use crate::engine::Engine;
 use crate::model::Time;
+use bounds::Shown;
 use exposition::Exposition;
 
 /// Writes text format 0.0.4.
@@ -38,10 +41,11 @@ impl Collector for Scrape {
     fn encode(&self, encoder: DescriptorEncoder<'_>) -> fmt::Result {
         let out = &mut Exposition::new(encoder);
         self.engine.evaluate_in_steps(self.now, Depth::Counted, |mut evaluator| {
-            while let Some((family, context)) = evaluator.advance() {
+            while let Some((family, context, found)) = evaluator.advance() {
+                let shown = Shown::of(context.config, found);
                 match family {
-                    Family::Replicas => replicas::write(out, context)?,
-                    Family::Pdb => pdb::write(out, context)?,
+                    Family::Replicas => replicas::write(out, context, &shown)?,
+                    Family::Pdb => pdb::write(out, context, &shown)?,
                     Family::Hpa => hpa::write(out, context)?,
                     Family::Deletion => deletion::write(out, context)?,
                     _ => {}
@@ -49,6 +53,9 @@ impl Collector for Scrape {
             }
             let (context, evaluation) = evaluator.finish();
             findings::write(out, &context, &evaluation)?;
+            problems::write(out, &context, &evaluation)?;
+            let warnings = self.engine.record(&context, &evaluation);
+            health::write_configuration(out, self.engine.reload_error().is_none(), warnings)?;
             health::write(out, context.state)
         })
     }

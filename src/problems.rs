@@ -4,9 +4,12 @@
 mod dates;
 mod evaluator;
 mod grouping;
+mod journal;
+mod labels;
 mod mutes;
 mod roots;
 mod settings;
+mod warnings;
 
 use std::collections::BTreeSet;
 
@@ -17,7 +20,10 @@ use crate::finding::Finding;
 use crate::model::CheckId;
 pub use dates::FirstSeen;
 pub use evaluator::Evaluator;
-pub use grouping::Problem;
+pub use grouping::{Problem, news};
+pub use journal::{Journal, Resolved};
+#[allow(unused_imports)]
+pub use {mutes::mute_of, warnings::warnings};
 
 pub struct Evaluation {
     /// Not muted. In the order of object, component and check.
@@ -49,6 +55,7 @@ impl Evaluation {
         dates::date(&mut findings, &withdrawn, context, first_seen);
         findings.iter_mut().for_each(|finding| settings::apply(finding, context));
         let edges = roots::resolve(&mut findings);
+        findings.iter_mut().for_each(|finding| settings::apply_policies(finding, context));
         edges.pass_steps_up(&mut findings);
         if depth == Depth::Explained {
             edges.draw_chains(&mut findings);

@@ -162,7 +162,7 @@ fn shipped<T: serde::de::DeserializeOwned>(source: &str) -> T {
 }
 
 impl Profile {
-    fn outline(&self) -> Outline {
+    pub fn outline(&self) -> Outline {
         let subject =
             |rule: &Rule| Subject { group: rule.group.clone(), kind: rule.kind.clone(), plural: rule.plural.clone() };
         Outline { name: self.name.clone(), resources: self.resources.iter().map(subject).collect() }

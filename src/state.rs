@@ -7,17 +7,18 @@ pub mod deletion;
 pub mod evictions;
 pub mod hpa;
 pub mod pdb;
+mod reload;
 pub mod replicas;
 mod spelling;
 mod table;
 mod tables;
 mod warnings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::config::Config;
+use crate::config::{Config, fits};
 use crate::kinds::{Body, Builtin, Object};
 use crate::model::{Fault, Text, Time};
 use crate::update::{Origin, Update};
@@ -38,6 +39,8 @@ pub struct State {
     spelling: Spelling,
     /// Objects on which an expression has failed, by profile.
     pub profile_errors: BTreeMap<Text, u64>,
+    /// The entries of `excludeNamespaces` that have matched a namespace.
+    pub exclusions: BTreeSet<String>,
 }
 
 /// What cannot be read from the objects as they are now. Each part forgets an object when it goes.
@@ -77,6 +80,7 @@ impl State {
             history: CopyOnWrite::default(),
             warnings: Warnings::default(),
             profile_errors: BTreeMap::new(),
+            exclusions: BTreeSet::new(),
         }
     }
 
@@ -114,6 +118,10 @@ impl State {
 
     fn put(&mut self, mut object: Object, origin: Origin, at: Time) {
         if !self.tables.wants(&object.kind, &object.namespace, &object.name) {
+            if object.kind.is(Builtin::Namespace) {
+                let patterns = self.tables.config().exclude_namespaces.iter();
+                self.exclusions.extend(patterns.filter(|pattern| fits(pattern, &object.name)).cloned());
+            }
             return;
         }
         self.spelling.correct(&mut object, &self.tables);

@@ -1,9 +1,11 @@
 # kubegap's configuration file, as docs/configuration.md describes it. It reaches the exporter, the role, the rules and
-# the dashboards, and a change of it rolls the pods.
+# the dashboards, and running pods take up a change of it.
 config: {}
 #   labels: [team]
 #   checks:
 #     replicas-short: {wait: 30m}
+#   policies:
+#     - {match: {namespace: dev-*}, wait: 2h, severity: info}
 #   rules:
 #     skipMixinOverlap: true
 
@@ -35,6 +37,8 @@ ipv6: false
 
 # Serve the status page on the pod's loopback address, port 8081, where only `kubectl port-forward` reaches it.
 statusPage: true
+# What the page calls this cluster.
+clusterName: ""
 
 tls:
   # A Secret with tls.crt, tls.key and ca.crt, as cert-manager writes it. With one, /metrics is HTTPS.

@@ -1,2 +1,2 @@
-# kubegap's configuration: see docs/configuration.md. After a change, generate the rules and the role again with it.
+# kubegap's configuration: see docs/configuration.md, which says what changes need new rules or a new role.
 labels: []

@@ -6,7 +6,8 @@ resources: [namespace.yaml, rbac.yaml, kubegap.yaml]
 images:
   # Where you pushed the image; see docs/install.md.
   - {name: kubegap, newName: kubegap, newTag: 0.1.0}
-# The name gets a hash of the contents, so a change rolls the pods.
 configMapGenerator:
   - name: kubegap
     files: [config.yaml]
+    # Running pods take up a change, and keep what they have seen.
+    options: {disableNameSuffixHash: true}

@@ -21,8 +21,8 @@ mod selects_nothing;
 mod size;
 mod survey;
 
-use super::Check;
-use crate::kinds::Builtin;
+use super::{Check, Context};
+use crate::kinds::{Builtin, Object};
 pub use budget::Budget;
 pub use survey::BudgetSurvey;
 
@@ -50,3 +50,9 @@ pub const SURVEYED: &[Builtin] = &[
 /// What it takes to size a budget at full health.
 const SIZING: &[Builtin] =
     &[Builtin::Pdb, Builtin::Pod, Builtin::Deployment, Builtin::ReplicaSet, Builtin::StatefulSet];
+
+/// The workloads whose pods a budget selects. None for any other object.
+pub fn workloads<'c, 's>(context: &'c Context<'s>, object: &Object) -> impl Iterator<Item = &'s Object> + use<'c, 's> {
+    let budget = object.kind.is(Builtin::Pdb).then(|| context.pdb().find(object)).flatten();
+    budget.into_iter().flat_map(Budget::controllers).filter_map(|controller| controller.object)
+}

@@ -1,15 +1,13 @@
 //! `kubegap serve`.
 
 pub(super) mod log;
+mod reload;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::Exit;
 use super::source::Source;
 use crate::config::Config;
-use crate::engine::Engine;
-use crate::kinds::Decoder;
 use crate::server::{Address, Server, Tls, TlsFiles};
 
 #[derive(clap::Args)]
@@ -40,16 +38,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, config: Config) -> anyhow::Result<Exit> {
+    pub(super) fn run(self, config: Config, config_file: Option<PathBuf>) -> anyhow::Result<Exit> {
         self.log.start();
         let client_ca = self.tls_client_ca_file;
         let files = self.tls_cert_file.zip(self.tls_key_file);
         let tls = files.map(|(certificate, key)| Tls::load(TlsFiles { certificate, key, client_ca })).transpose()?;
         let server = Server::bind(&self.listen, self.page_listen.as_ref(), tls)?;
-        let config = Arc::new(config);
-        let engine = Arc::new(Engine::for_serving(config.clone()));
-        let _following = self.source.feed(Decoder::new(config), engine.clone())?;
-        server.run(engine, super::watched(&self.source, self.cluster_name))?;
+        let watched = super::watched(&self.source, self.cluster_name);
+        server.run(reload::Reloader::start(config_file, config, self.source)?, watched)?;
         Ok(Exit::Clean)
     }
 }

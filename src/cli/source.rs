@@ -93,7 +93,6 @@ impl Source {
     }
 
     /// False for a pipe.
-    #[expect(dead_code)]
     pub fn can_be_read_again(&self) -> bool {
         self.files.iter().all(|path| path.as_os_str() != "-" && (path.is_file() || path.is_dir()))
     }

@@ -1,8 +1,9 @@
 //! The forms that configured text must have. The JSON Schema holds the same patterns, so Helm refuses what kubegap would.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use regex::Regex;
 use serde::{Deserialize, Deserializer, de};
 
@@ -15,6 +16,10 @@ pub struct Form {
 }
 
 pub const NAMESPACE: Form = Form { pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", what: "the name of a namespace" };
+pub const NAMESPACE_PATTERN: Form = Form {
+    pattern: "^[a-z0-9*]([a-z0-9*-]{0,61}[a-z0-9*])?$",
+    what: "the name of a namespace, in which a * may stand for any text",
+};
 pub const RESOURCE: Form = Form {
     pattern: r"^[a-z0-9-]+(\.[a-z0-9-]+)*$",
     what: "a resource's plural, with its group if it has one, such as configmaps or cronjobs.batch",
@@ -36,11 +41,12 @@ pub const URL: Form = Form {
 
 impl Form {
     pub fn check_all<'a>(&self, key: &str, values: impl IntoIterator<Item = &'a String>) -> anyhow::Result<()> {
-        values.into_iter().try_for_each(|value| self.check(value).map_err(|error| anyhow::anyhow!("{key}: {error}")))
+        let form = Regex::new(self.pattern)?;
+        values.into_iter().try_for_each(|value| self.check(&form, value)).map_err(|error| anyhow!("{key}: {error}"))
     }
 
-    fn check(&self, value: &str) -> anyhow::Result<()> {
-        ensure!(Regex::new(self.pattern)?.is_match(value), "{value:?} is not {}", self.what);
+    fn check(&self, form: &Regex, value: &str) -> anyhow::Result<()> {
+        ensure!(form.is_match(value), "{value:?} is not {}", self.what);
         Ok(())
     }
 }
@@ -59,6 +65,7 @@ pub fn optional_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
 }
 
 fn parse_duration(text: &str) -> anyhow::Result<Duration> {
-    DURATION.check(text)?;
+    static FORM: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| Regex::new(DURATION.pattern));
+    DURATION.check(FORM.as_ref().map_err(Clone::clone)?, text)?;
     Ok(humantime::parse_duration(text)?)
 }

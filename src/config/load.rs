@@ -1,39 +1,60 @@
 //! Reads the configuration file, and says what is wrong with it in one line.
 
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
+use serde_saphyr::granit_parser::{ErrorKind, Parser};
 
-use super::{Config, Mute, forms};
+use super::{Config, Match, forms};
 
 /// As much as a ConfigMap can hold, several times over.
 const MOST_BYTES: u64 = 8 << 20;
+const MOST_OPEN_BRACKETS: usize = 5000;
 
 impl Config {
     pub fn load(path: &Path) -> anyhow::Result<Self> {
+        Self::parse(&Self::read(path)?).with_context(|| path.display().to_string())
+    }
+
+    /// The file's text, in whichever encoding it was saved.
+    pub fn read(path: &Path) -> anyhow::Result<String> {
         let decode =
             |file| io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(file).take(MOST_BYTES + 1));
         let text = File::open(path).and_then(decode).with_context(|| format!("cannot read {}", path.display()))?;
         ensure!(text.len() as u64 <= MOST_BYTES, "{}: a configuration is at most 8 MiB", path.display());
-        Self::parse(&text).with_context(|| path.display().to_string())
+        Ok(text)
     }
 
     pub fn parse(text: &str) -> anyhow::Result<Self> {
-        let config = deserialize(text).map_err(|error| anyhow!(explain(&error, text)))?.unwrap_or_default();
+        if let Some(line) = line_nested_too_deep(text) {
+            bail!("line {line}: lists and mappings are nested too deep");
+        }
+        let config = deserialize(text).map_err(|error| anyhow!(explain(&error, text)))?;
         config.validate()?;
-        Ok(config)
+        Ok(Self { digest: Self::digest_of(text), ..config })
+    }
+
+    pub fn digest_of(text: &str) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
     }
 
     fn validate(&self) -> anyhow::Result<()> {
         forms::NAMESPACE.check_all("namespaces", &self.namespaces)?;
-        forms::NAMESPACE.check_all("excludeNamespaces", &self.exclude_namespaces)?;
+        forms::NAMESPACE_PATTERN.check_all("excludeNamespaces", &self.exclude_namespaces)?;
         forms::GROUP.check_all("excludeGroups", &self.exclude_groups)?;
         forms::RESOURCE.check_all("resources", &self.resources)?;
         forms::LABEL_KEY.check_all("labels", &self.labels)?;
+        let policies = self.policies.iter();
+        forms::LABEL_KEY.check_all("policies", policies.flat_map(|policy| policy.matches.labels.keys()))?;
+        forms::LABEL_KEY.check_all("mutes", self.mutes.iter().flat_map(|mute| mute.matches.labels.keys()))?;
+        if let Some(pattern) = self.exclude_namespaces.iter().find(|pattern| pattern.bytes().all(|byte| byte == b'*')) {
+            bail!("excludeNamespaces: {pattern} excludes every namespace");
+        }
         if let Some(name) = self.namespaces.iter().duplicates().next() {
             bail!("namespaces: {name} is there twice");
         }
@@ -46,9 +67,12 @@ impl Config {
         if let Some(name) = self.profiles.iter().map(|profile| &profile.name).duplicates().next() {
             bail!("profiles: two of them are named {name}");
         }
-        let matches_all = |mute: &Mute| mute.check.is_none() && [&mute.namespace, &mute.kind, &mute.name] == [&None; 3];
-        if let Some(index) = self.mutes.iter().position(matches_all) {
-            bail!("mutes[{index}]: it has no check, namespace, kind or name, and would mute everything");
+        if let Some(index) = self.mutes.iter().position(|mute| mute.matches == Match::default()) {
+            bail!("mutes[{index}]: it has no check, namespace, kind, name or labels, and would mute everything");
+        }
+        if let Some(index) = self.policies.iter().position(|policy| policy.wait.is_none() && policy.severity.is_none())
+        {
+            bail!("policies[{index}]: it sets neither wait nor severity");
         }
         ensure!(self.max_series_per_check > 0, "maxSeriesPerCheck: with 0, nothing could alert");
         ensure!(!self.override_window.is_zero(), "overrideWindow: it must be longer than 0s");
@@ -56,12 +80,27 @@ impl Config {
     }
 }
 
+/// serde_yaml refuses such a file too, but only after a scan whose time grows with the square of the depth.
+fn line_nested_too_deep(text: &str) -> Option<usize> {
+    let error = Parser::new_from_str(text).find_map(Result::err)?;
+    let is_too_deep = *error.kind() == ErrorKind::RecursionLimitExceeded;
+    // This parser is the stricter one. Beyond a flaw that only it minds, brackets are counted, in quotes or not.
+    let mut depths = text.bytes().scan(0_usize, |depth, byte| {
+        *depth = (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
+        Some(*depth)
+    });
+    (is_too_deep || depths.any(|depth| depth > MOST_OPEN_BRACKETS)).then(|| error.marker().line())
+}
+
 /// The tree refuses a key that is there twice, and resolves `<<`. Only the text gives errors their lines.
-fn deserialize(text: &str) -> serde_yaml::Result<Option<Config>> {
+fn deserialize(text: &str) -> serde_yaml::Result<Config> {
     let written: serde_yaml::Value = serde_yaml::from_str(text)?;
     let mut merged = written.clone();
     merged.apply_merge()?;
-    if merged == written { serde_yaml::from_str(text) } else { serde_yaml::from_value(merged) }
+    let written_profiles = merged["profiles"].clone();
+    let config: Option<Config> =
+        if merged == written { serde_yaml::from_str(text) } else { serde_yaml::from_value(merged) }?;
+    Ok(Config { written_profiles, ..config.unwrap_or_default() })
 }
 
 /// Adds to serde's message the profile that it is in, and the nearest valid name to an unknown one.
@@ -104,6 +143,10 @@ fn with_nearest(message: &str, line: Option<usize>) -> Option<String> {
 mod tests {
     use super::*;
 
+    fn settings(config: Config) -> String {
+        format!("{:?}", Config { digest: 0, ..config })
+    }
+
     fn error(text: &str) -> String {
         Config::parse(text).unwrap_err().to_string()
     }
@@ -137,6 +180,11 @@ mod tests {
             ("mutes: [{name: a, until: 30.6.2027}]", "\"30.6.2027\": expected a time"),
             ("checks: {orphaned: {wait: 15M}}", "\"15M\" is not a duration"),
             ("checks: {orphaned: {wait: 900}}", "\"900\" is not a duration"),
+            ("excludeNamespaces: ['pr-.*']", "\"pr-.*\" is not the name of a namespace, in which a * may"),
+            ("excludeNamespaces: ['*']", "* excludes every namespace"),
+            ("policies: [{match: {name: a}}]", "policies[0]: it sets neither wait nor severity"),
+            ("policies: [{match: {namespaces: a}, wait: 1h}]", "the nearest valid one is `namespace`"),
+            ("policies: [{match: {labels: {'a=b': c}}, wait: 1h}]", "is not the key of a Kubernetes label"),
             ("maxSeriesPerCheck: 0", "nothing could alert"),
             ("checks: {orphaned: {wait: 2h}, orphaned: {severity: info}}", "duplicate entry with key \"orphaned\""),
         ] {
@@ -157,9 +205,31 @@ mod tests {
     }
 
     #[test]
+    fn deep_nesting_is_refused_before_the_slow_parser_sees_it() {
+        for (before, level) in [("", "["), ("", "{a: "), ("", "[']', "), ("", "- "), ("a: 'b\nc'\n", "[")] {
+            let text = format!("{before}labels:\n  {}", level.repeat(100_000));
+            assert!(error(&text).ends_with("nested too deep"), "{level}: {}", error(&text));
+        }
+    }
+
+    #[test]
+    fn only_a_change_of_what_rows_hold_needs_them_read_again() {
+        let profile = "profiles: [{name: a, resources: [{kind: A, plural: as, when: self.a}]}]";
+        let reads_alike = |a: &str, b: &str| Config::parse(a).unwrap().reads_as(&Config::parse(b).unwrap());
+        assert!(reads_alike(profile, &format!("{profile}\npolicies: [{{wait: 1h}}]\nseries: problems")));
+        assert!(!reads_alike(profile, &profile.replace("self.a", "self.b")));
+        for changed in ["labels: [a]", "mutes: [{labels: {a: b}}]", "excludeNamespaces: [a]", "resources: [secrets]"] {
+            assert!(!reads_alike("", changed), "{changed}");
+        }
+    }
+
+    #[test]
     fn merge_keys_read_as_they_do_in_helms_values() {
         let config = Config::parse("mutes: [&a {name: a, until: 2027-06-30}, {<<: *a, name: b}]").unwrap();
-        assert_eq!((config.mutes[1].name.as_deref(), config.mutes[1].until), (Some("b"), "2027-06-30".parse().ok()));
+        assert_eq!(
+            (config.mutes[1].matches.name.as_deref(), config.mutes[1].until),
+            (Some("b"), "2027-06-30".parse().ok())
+        );
     }
 
     #[test]
@@ -169,14 +239,14 @@ mod tests {
         for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
             let file = tempfile::NamedTempFile::new().unwrap();
             std::fs::write(&file, bytes).unwrap();
-            assert_eq!(format!("{:?}", Config::load(file.path()).unwrap()), format!("{expected:?}"));
+            assert_eq!(settings(Config::load(file.path()).unwrap()), settings(expected.clone()));
         }
     }
 
     #[test]
     fn a_file_of_comments_and_empty_keys_is_the_default() {
-        for text in ["", "# nothing yet\n", "---\n", "mutes:\nchecks:\nrules:\n"] {
-            assert_eq!(format!("{:?}", Config::parse(text).unwrap()), format!("{:?}", Config::default()), "{text:?}");
+        for text in ["", "# nothing yet\n", "---\n", "policies:\nmutes:\nchecks:\nrules:\n"] {
+            assert_eq!(settings(Config::parse(text).unwrap()), settings(Config::default()), "{text:?}");
         }
     }
 }

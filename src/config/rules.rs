@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::forms;
+use crate::model::metric::PROBLEM_TEXT;
 
 /// One label matcher: its name, its operator, and its value in any of PromQL's three kinds of quotes.
 macro_rules! matcher {
@@ -53,6 +55,14 @@ pub struct RuleSettings {
     /// The label that tells clusters apart.
     #[schemars(pattern(forms::LABEL_NAME.pattern), extend("not" = { "enum": TAKEN }))]
     pub cluster_label: String,
+    /// More labels of kubegap's scrape target that alerts keep, such as `env` or `region`.
+    #[schemars(extend("uniqueItems" = true, "items" = {
+        "type": "string", "pattern": forms::LABEL_NAME.pattern, "not": { "enum": ([TAKEN, &PROBLEM_TEXT].concat()) }
+    }))]
+    pub keep_labels: Vec<String>,
+    /// The label that holds an object's namespace: `exported_namespace` where a scrape has put its own in `namespace`.
+    #[schemars(pattern(forms::LABEL_NAME.pattern))]
+    pub namespace_label: String,
     /// The clusters that must run kubegap. By default, those that did within the last day.
     pub clusters: Vec<String>,
     /// Added to every alert.
@@ -61,6 +71,9 @@ pub struct RuleSettings {
     /// Where the runbooks are. The alert's name in lower case replaces `%s`, or else is added as the fragment.
     #[schemars(pattern(forms::URL.pattern))]
     pub runbook_url: Option<String>,
+    /// Grafana's address, or that of a dashboard in it. Each alert then links there.
+    #[schemars(pattern(forms::URL.pattern))]
+    pub dashboard_url: Option<String>,
     /// Leave out what kubernetes-mixin already alerts on.
     pub skip_mixin_overlap: bool,
     /// How long kubegap may be gone before KubegapAbsent fires. Its other alerts on itself wait half as long again.
@@ -74,9 +87,12 @@ impl Default for RuleSettings {
         Self {
             selector: r#"job="kubegap""#.into(),
             cluster_label: "cluster".into(),
+            keep_labels: Vec::new(),
+            namespace_label: "namespace".into(),
             clusters: Vec::new(),
             labels: BTreeMap::new(),
             runbook_url: None,
+            dashboard_url: None,
             skip_mixin_overlap: false,
             absent_wait: Duration::from_mins(10),
         }
@@ -96,7 +112,18 @@ impl RuleSettings {
         forms::LABEL_NAME.check_all("rules.clusterLabel", [&self.cluster_label])?;
         forms::LABEL_NAME.check_all("rules.labels", self.labels.keys())?;
         forms::URL.check_all("rules.runbookUrl", &self.runbook_url)?;
-        let cluster = &self.cluster_label;
+        forms::URL.check_all("rules.dashboardUrl", &self.dashboard_url)?;
+        forms::LABEL_NAME.check_all("rules.keepLabels", &self.keep_labels)?;
+        forms::LABEL_NAME.check_all("rules.namespaceLabel", [&self.namespace_label])?;
+        let (cluster, namespace) = (&self.cluster_label, &self.namespace_label);
+        let is_used =
+            |name: &String| is_taken(name) || PROBLEM_TEXT.contains(&&**name) || self.labels.contains_key(name);
+        let is_free = namespace == "namespace" || !(is_used(namespace) || namespace == cluster);
+        ensure!(is_free, "rules.namespaceLabel: alerts already have the label {namespace}");
+        let twice = self.keep_labels.iter().chain([namespace]).duplicates();
+        if let Some(name) = self.keep_labels.iter().filter(|name| is_used(name)).chain(twice).next() {
+            bail!("rules.keepLabels: alerts already have the label {name}");
+        }
         ensure!(!is_taken(cluster), "rules.clusterLabel: alerts already have the label {cluster}");
         if let Some(name) = self.labels.keys().find(|name| is_taken(name) || *name == cluster) {
             bail!("rules.labels: alerts already have the label {name}");
@@ -163,6 +190,10 @@ mod tests {
             ("rules: {labels: {cluster: a}}", "rules.labels: alerts already have the label cluster"),
             ("{labels: [team], rules: {labels: {label_team: a}}}", "rules.labels: alerts already have"),
             ("rules: {labels: {'a b': c}}", "rules.labels: \"a b\" is not the name of a Prometheus label"),
+            ("rules: {keepLabels: [env, reason]}", "rules.keepLabels: alerts already have the label reason"),
+            ("rules: {keepLabels: [summary]}", "rules.keepLabels: alerts already have the label summary"),
+            ("rules: {namespaceLabel: name}", "rules.namespaceLabel: alerts already have the label name"),
+            ("rules: {dashboardUrl: 'grafana.test'}", "rules.dashboardUrl: "),
             ("rules: {clusterLabel: 'a) or (b'}", "rules.clusterLabel: \"a) or (b\" is not"),
             ("rules: {runbookUrl: 'https://wiki.test/{{ .X }}'}", "rules.runbookUrl: "),
         ] {

@@ -5,13 +5,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use strum::VariantArray;
 
-use super::own_alerts::OwnAlert;
-use super::rules::{self, OWN_GROUP, Overlap};
-use super::terms::Terms;
+use super::blanks::HOLD_BEYOND_BLIND;
+use super::rule::Switches;
+use super::rules::{Outline, Topic, outlines};
 use super::{dashboards, json, rbac, schema, span, yaml};
-use crate::checks::Family;
 use crate::config::Config;
 use crate::profiles::Profiles;
 
@@ -19,7 +17,7 @@ const NOTICE: &str = "# Generated. `KUBEGAP_UPDATE=1 cargo test --lib generated_
 
 /// Each file's path in the chart, and its text.
 pub fn files() -> anyhow::Result<Vec<(String, String)>> {
-    let dashboards = dashboards::all(&Terms::blank().cluster).into_iter();
+    let dashboards = dashboards::all("@@cluster@@").into_iter();
     let dashboards = dashboards.map(|(name, dashboard)| (format!("files/dashboards/{name}"), format!("{dashboard}\n")));
     let others = [
         ("files/rules.yaml", format!("{NOTICE}{}", yaml(&blank_rules())?)),
@@ -30,30 +28,52 @@ pub fn files() -> anyhow::Result<Vec<(String, String)>> {
 }
 
 fn blank_rules() -> Value {
-    let (terms, defaults) = (Terms::blank(), Config::default());
-    let own = OwnAlert::VARIANTS.iter().map(|alert| json!({ "rule": alert.rule(&terms) })).collect_vec();
-    let of_family = |&family: &Family| {
-        let entries = family.checks().iter().map(|check| {
-            let rule = |skip_overlap| rules::problem_rule(check, &terms, skip_overlap);
-            let mut entry = json!({ "check": check.id, "wait": span(check.wait), "rule": rule(false) });
-            if !matches!(rules::mixin_overlap(check.id), Overlap::None) {
-                entry["besideMixin"] = rule(true).map(|rule| rule.expr).unwrap_or_default().into();
-            }
-            entry
-        });
-        json!({ "name": rules::group_name(family), "entries": entries.collect_vec() })
-    };
-    let groups =
-        [json!({ "name": OWN_GROUP, "entries": own })].into_iter().chain(Family::VARIANTS.iter().map(of_family));
+    let defaults = Config::default();
+    let group = |Outline { name, dashboard, topics }| json!({ "name": name, "dashboard": dashboard, "entries": topics.into_iter().map(entry).collect_vec() });
     json!({
         "defaults": {
             "clusterLabel": defaults.rules.cluster_label,
+            "namespaceLabel": defaults.rules.namespace_label,
             "absentWait": span(defaults.rules.absent_wait),
             "overrideWindow": span(defaults.override_window),
-            "holdBeyondBlind": span(super::terms::HOLD_BEYOND_BLIND),
+            "holdBeyondBlind": span(HOLD_BEYOND_BLIND),
         },
-        "groups": groups.collect_vec(),
+        "groups": outlines().map(group).collect_vec(),
     })
+}
+
+/// A rule, and under `changes` what each key of `rules` makes of it by being set.
+fn entry(topic: Topic) -> Value {
+    let none = Switches::default();
+    let plain = json!(topic.rule(none));
+    let switches = [
+        ("clusters", Switches { clusters: true, ..none }),
+        ("skipMixinOverlap", Switches { skip_mixin_overlap: true, ..none }),
+        ("runbookUrl", Switches { runbook_url: true, ..none }),
+        ("dashboardUrl", Switches { dashboard_url: true, ..none }),
+    ];
+    let change = |(key, switch)| {
+        let changed = topic.rule(switch).map_or_else(|| json!({ "omit": true }), |rule| json!(rule));
+        Some((key, difference(&plain, changed)?))
+    };
+    let changes: BTreeMap<&str, Value> = switches.into_iter().filter_map(change).collect();
+    match topic {
+        Topic::Own(_) => json!({ "rule": plain, "changes": changes }),
+        Topic::Check(check) => {
+            json!({ "check": check.id, "wait": span(check.wait), "rule": plain, "changes": changes })
+        }
+    }
+}
+
+/// The fields of `new` that `old` lacks or has otherwise.
+fn difference(old: &Value, new: Value) -> Option<Value> {
+    match new {
+        same if same == *old => None,
+        Value::Object(fields) => Some(
+            fields.into_iter().filter_map(|(key, new)| difference(&old[&key], new).map(|new| (key, new))).collect(),
+        ),
+        other => Some(other),
+    }
 }
 
 fn resources() -> Value {

@@ -21,6 +21,7 @@ properties:
   extraArgs: &texts {type: array, items: *text}
   env: *objects
   statusPage: *switch
+  clusterName: *text
   ipv6: *switch
   tls:
     type: object

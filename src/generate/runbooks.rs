@@ -6,7 +6,6 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use super::alert_name;
-use super::description::sentence;
 use super::own_alerts::{self, OwnAlert};
 use crate::checks::{self, Check, OnFiles, Runbook};
 use crate::config::Config;
@@ -99,4 +98,11 @@ impl Page {
         let needs = (!needs.is_empty()).then(|| format!("- Needs: {needs}."));
         [format!("- Check: `{}`. On files, {files}.", check.id), timing].into_iter().chain(needs).collect()
     }
+}
+
+/// With a capital letter and a full stop, on one line.
+fn sentence(text: &str) -> String {
+    let text = text.split_whitespace().join(" ");
+    let mut letters = text.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

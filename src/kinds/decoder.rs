@@ -20,11 +20,12 @@ pub struct Decoded {
 pub struct Decoder {
     config: Arc<Config>,
     profiles: Arc<Profiles>,
+    kept_labels: Arc<[String]>,
 }
 
 impl Decoder {
     pub fn new(config: Arc<Config>) -> Self {
-        Self { profiles: Arc::new(Profiles::new(&config.profiles)), config }
+        Self { profiles: Arc::new(Profiles::new(&config.profiles)), kept_labels: config.kept_labels().into(), config }
     }
 
     pub fn config(&self) -> &Config {
@@ -63,7 +64,7 @@ impl Decoder {
             verdict = custom::judge(json, &meta, &resource.kind, &mut found).map(Box::new);
             facts = (found != Facts::default()).then(|| Box::new(found));
         }
-        let mut object = meta.into_row(resource, body, &self.config.labels);
+        let mut object = meta.into_row(resource, body, &self.kept_labels);
         if facts.is_some() || verdict.is_some() {
             let extra = object.extra_mut();
             (extra.facts, extra.verdict) = (facts, verdict);

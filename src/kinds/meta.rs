@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use prost::Message;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
+use strum::VariantArray;
 
 use super::object::{AnnotatedMute, Deletion, Extra, Finalizer, Object};
 use super::wire::{Map, WireTime, wire};
 use super::{Body, Builtin};
-use crate::model::{Kind, Owner, Resource, Text, Uid};
+use crate::model::{CheckId, Kind, Owner, Resource, Text, Uid};
 
 pub const MOST_FINALIZERS: usize = 64;
 const MUTE_ANNOTATION: &str = "kubegap/mute";
@@ -108,7 +109,7 @@ impl Meta {
         self.annotations.get(key).map(String::as_str)
     }
 
-    pub fn into_row(self, resource: &Resource, body: Body, copied_labels: &[String]) -> Object {
+    pub fn into_row(self, resource: &Resource, body: Body, kept_labels: &[String]) -> Object {
         let extra = Extra {
             deletion: pending_deletion(&self),
             mutes: self.annotation(MUTE_ANNOTATION).map(mutes).unwrap_or_default(),
@@ -122,7 +123,7 @@ impl Meta {
             uid: Uid::new(&self.uid),
             created: self.creation_timestamp.row(),
             generation: self.generation.try_into().unwrap_or(0),
-            labels: self.labels.into_iter().filter(|(key, _)| is_selected || copied_labels.contains(key)).collect(),
+            labels: self.labels.into_iter().filter(|(key, _)| is_selected || kept_labels.contains(key)).collect(),
             owners: self.owner_references.into_iter().map(OwnerReference::row).collect(),
             body,
             extra: (extra != Extra::default()).then(|| Box::new(extra)),
@@ -173,25 +174,42 @@ fn pending_deletion(meta: &Meta) -> Option<Deletion> {
 /// Reads `CHECK,CHECK@DATE`. A mistyped entry mutes nothing, so that a wrong date cannot silence a check for good.
 fn mutes(annotation: &str) -> Box<[AnnotatedMute]> {
     let mute = |entry: &str| {
-        let (check, until) = match entry.split_once('@') {
-            Some((check, date)) => (check, Some(date.trim().parse().ok()?)),
-            None => (entry, None),
-        };
-        Some(AnnotatedMute { check: check.trim().parse().ok()?, until })
+        let (name, date) = entry.split_once('@').map_or((entry, None), |(name, date)| (name.trim(), Some(date.trim())));
+        let Ok(check) = name.parse() else { return misspelled(name) };
+        match date.map(str::parse).transpose() {
+            Ok(until) => AnnotatedMute::Valid { check, until },
+            Err(_) => AnnotatedMute::UnreadableDate(check),
+        }
     };
-    annotation.split([',', '\n']).filter_map(mute).take(64).collect()
+    annotation.split([',', '\n']).map(str::trim).filter(|entry| !entry.is_empty()).take(64).map(mute).collect()
+}
+
+/// The text is kept only if it is all but a check's name, and so cannot be anything private.
+fn misspelled(name: &str) -> AnnotatedMute {
+    let is_near = |check: &&CheckId| {
+        let valid: &str = (*check).into();
+        valid.len().abs_diff(name.len()) <= 2 && strsim::osa_distance(valid, &name.to_lowercase()) <= 2
+    };
+    let nearest = CheckId::VARIANTS.iter().find(is_near);
+    nearest
+        .map_or(AnnotatedMute::Unknown, |&nearest| AnnotatedMute::Misspelled { name: Text::identifier(name), nearest })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::CheckId;
 
     #[test]
     fn a_mistyped_mute_mutes_nothing() {
-        let read = mutes("orphaned, hpa-capped @ 2027-06-30,replicas-short@30.6.2027,replica-short,");
-        let dated = AnnotatedMute { check: CheckId::HpaCapped, until: "2027-06-30".parse().ok() };
-        assert_eq!(*read, [AnnotatedMute { check: CheckId::Orphaned, until: None }, dated]);
+        let read = mutes("orphaned, hpa-capped @ 2027-06-30,replicas-short@30.6.2027,replica-short,hunter2,");
+        let expected = [
+            AnnotatedMute::Valid { check: CheckId::Orphaned, until: None },
+            AnnotatedMute::Valid { check: CheckId::HpaCapped, until: "2027-06-30".parse().ok() },
+            AnnotatedMute::UnreadableDate(CheckId::ReplicasShort),
+            AnnotatedMute::Misspelled { name: "replica-short".into(), nearest: CheckId::ReplicasShort },
+            AnnotatedMute::Unknown,
+        ];
+        assert_eq!(*read, expected);
     }
 
     #[test]

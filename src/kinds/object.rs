@@ -56,10 +56,12 @@ pub struct Finalizer {
 }
 
 /// One entry of the `kubegap/mute` annotation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AnnotatedMute {
-    pub check: CheckId,
-    pub until: Option<Time>,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnnotatedMute {
+    Valid { check: CheckId, until: Option<Time> },
+    UnreadableDate(CheckId),
+    Misspelled { name: Text, nearest: CheckId },
+    Unknown,
 }
 
 impl Object {

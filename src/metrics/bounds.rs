@@ -2,6 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
+use super::exposition::Named;
+use crate::config::{Config, Series};
+use crate::finding::Finding;
+
 /// The most values of one tenant-written label that a namespace gets.
 const MOST_VALUES: usize = 32;
 
@@ -25,6 +31,30 @@ impl<'a> Vocabulary<'a> {
     /// The value, or `other`.
     pub fn word(&self, namespace: &str, value: &'a str) -> &'a str {
         if self.0.get(namespace).is_some_and(|values| values.contains(value)) { value } else { "other" }
+    }
+}
+
+/// The objects that get gauges of their own.
+pub enum Shown<'a> {
+    All,
+    /// Those that have a finding, or are the root of one.
+    Troubled(HashSet<[&'a str; 4]>),
+}
+
+impl<'a> Shown<'a> {
+    pub fn of(config: &Config, findings: &'a [Finding]) -> Self {
+        let names = |finding: &'a Finding| [finding.object.names(), finding.root.object.names()];
+        match config.series {
+            Series::All => Self::All,
+            Series::Problems => Self::Troubled(findings.iter().flat_map(names).collect()),
+        }
+    }
+
+    pub fn has(&self, object: &'a impl Named) -> bool {
+        match self {
+            Self::All => true,
+            Self::Troubled(names) => names.contains(&object.names()),
+        }
     }
 }
 

@@ -25,7 +25,7 @@ impl<'a> Exposition<'a> {
         self.family_with(metric, &[], series)
     }
 
-    /// The same, for series that have values for `more_labels` after the declared ones.
+    /// The same, for series that have values for `more_labels` after the declared ones. They may stop short of the last.
     pub fn family_with<'v, L: AsRef<[&'v str]>>(
         &mut self,
         metric: &Metric,
@@ -36,7 +36,7 @@ impl<'a> Exposition<'a> {
         let (name, kind) = name_and_type(metric);
         let mut family = self.0.encode_descriptor(name, metric.help, None, kind)?;
         for (values, value) in series {
-            debug_assert_eq!(values.as_ref().len(), names.len(), "labels of {name}");
+            debug_assert!((metric.labels.len()..=names.len()).contains(&values.as_ref().len()), "labels of {name}");
             let labels = Labels { names: &names, values: values.as_ref() };
             let mut one = family.encode_family(&labels)?;
             if metric.is_counter() {

@@ -26,6 +26,12 @@ macro_rules! object {
     ($($label:literal),*) => { &["namespace", "group", "kind", "name", $($label),*] };
 }
 
+/// The labels of `kubegap_problem_info` that hold text.
+pub const PROBLEM_TEXT: [&str; 6] = ["summary", "what", "step", "command", "risk", "evidence"];
+
+/// The namespace of `kubegap_namespace_probe`, which no real one can be.
+pub const PROBE_NAMESPACE: &str = "_probe";
+
 metrics! {
     REPLICAS_DESIRED = "kubegap_replicas_desired" object!["component"], "Replicas asked for.";
     REPLICAS_CURRENT = "kubegap_replicas_current" object!["component"], "Replicas that exist. Absent where unknown.";
@@ -70,6 +76,14 @@ metrics! {
         "When a problem began or last made progress. Named by its root, with the copied labels as label_*.";
     PROBLEM_OBJECTS = "kubegap_problem_objects" object!["component", "check", "reason", "detail", "severity"],
         "Objects that a problem affects. Named by its root, with the copied labels as label_*.";
+    PROBLEM_DUE = "kubegap_problem_due_timestamp_seconds"
+        object!["component", "check", "reason", "detail", "severity"],
+        "When a problem should alert, after its own wait. With the copied labels as label_*.";
+    PROBLEM_INFO = "kubegap_problem_info"
+        object![
+            "component", "check", "reason", "detail", "severity", "summary", "what", "step", "command", "risk", "evidence"
+        ],
+        "Always 1. A problem's text and first step, with the copied labels as label_*.";
     FINDINGS = "kubegap_findings" &["check"], "Findings that are not muted, beyond the cap too. Absent if unknown.";
     FINDINGS_MUTED = "kubegap_findings_muted" &["check"], "Findings that are muted. Absent if unknown.";
     PROBLEMS_TRUNCATED = "kubegap_problems_truncated" &["check"],
@@ -79,6 +93,8 @@ metrics! {
 
     RESOURCE_STATE = "kubegap_resource_state" &["namespace", "group", "kind", "state"],
         "1 for the present state of a kind: syncing, live, stale, forbidden or not-granted.";
+    SYNCED = "kubegap_synced" &["what"],
+        "1 while some kind is live and none is syncing, stale or forbidden. At 0, the label names those kinds.";
     OBJECTS = "kubegap_objects" &["group", "kind"], "Objects held of a kind that is live.";
     UNJUDGED_OBJECTS = "kubegap_unjudged_objects" &["group", "kind"],
         "Objects that could not be decoded, or on which a profile fails, where above 0.";
@@ -87,6 +103,11 @@ metrics! {
     ERRORS = "kubegap_errors_total" &["group", "kind", "cause"],
         "Failed requests to the API server, and objects that could not be decoded.";
     PROFILE_ERRORS = "kubegap_profile_errors_total" &["profile"], "Objects on which a profile's expression failed.";
+    CONFIG_RELOADED = "kubegap_config_last_reload_successful" &[],
+        "1, or 0 while the configuration file is refused and earlier settings apply.";
+    CONFIG_WARNINGS = "kubegap_config_warnings" &[], "Settings and mute annotations that have no effect.";
+    NAMESPACE_PROBE = "kubegap_namespace_probe" &["namespace"],
+        "Always 1, with the namespace _probe. It shows under which label a scrape has put the objects' namespaces.";
     BUILD_INFO = "kubegap_build_info" &["version"], "Always 1.";
     PROCESS_CPU = "process_cpu_seconds_total" &[], "User and system CPU time spent.";
     PROCESS_MEMORY = "process_resident_memory_bytes" &[], "Resident memory.";

@@ -7,6 +7,7 @@ use strum::VariantArray;
 use super::dates::FirstSeen;
 use super::{Evaluation, Outcome};
 use crate::checks::{self, Context, Depth, Family, Findings};
+use crate::finding::Finding;
 use crate::model::Text;
 
 pub struct Evaluator<'s> {
@@ -27,15 +28,15 @@ impl<'s> Evaluator<'s> {
         Self { context, depth, outcomes, findings, families: Family::VARIANTS.iter(), first_seen }
     }
 
-    /// Runs the next family's checks. Its joins stay in the context until the next call.
-    pub fn advance(&mut self) -> Option<(Family, &Context<'s>)> {
+    /// Runs the next family's checks. Its joins stay in the context until the next call. The findings are all so far.
+    pub fn advance(&mut self) -> Option<(Family, &Context<'s>, &[Finding])> {
         self.context = Context::new(self.context.state, self.context.now);
         let family = *self.families.next_back()?;
         let is_of_family = |outcome: &&Outcome| family.checks().iter().any(|check| check.id == outcome.check.id);
         for outcome in self.outcomes.iter().filter(is_of_family) {
             run(outcome, &self.context, &mut self.findings);
         }
-        Some((family, &self.context))
+        Some((family, &self.context, &self.findings.found))
     }
 
     pub fn finish(mut self) -> (Context<'s>, Evaluation) {

@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::checks::Context;
+use super::labels;
+use crate::checks::{Context, declaration};
 use crate::finding::{Finding, Root, Topic};
 use crate::model::{CheckId, Severity, Text, Time};
 
@@ -22,6 +23,8 @@ pub struct Problem {
     pub severity: Severity,
     /// The oldest of its findings of `check`, or of a later check that has lent it to that one. `None` if one of those has no date.
     pub since: Option<Time>,
+    /// When the first of those has lasted its wait. One that has no date counts from now.
+    pub due: Time,
     /// All of its findings are.
     pub recent: bool,
     /// How many objects its findings are on.
@@ -71,29 +74,50 @@ fn problem(mut members: Vec<usize>, findings: &[Finding], context: &Context<'_>)
     let recent = all().all(|finding| finding.recent);
     // A transient state beside an old fault must neither rename its alert nor turn it into a page.
     let deciding = || all().filter(|finding| finding.recent == recent);
-    let dating = deciding().filter(|finding| finding.check == lead.check || !finding.check.is_in_first_rules());
+    let dating = || deciding().filter(|finding| finding.check == lead.check || !finding.check.is_in_first_rules());
+    let due = |finding: &Finding| finding.since.unwrap_or(context.now).plus(finding.wait);
     Problem {
         root: lead.root.clone(),
         check: lead.check,
         severity: deciding().map(|finding| finding.severity).max().unwrap_or(lead.severity),
-        since: dating.map(|finding| finding.since).min().flatten(),
+        since: dating().map(|finding| finding.since).min().flatten(),
+        due: dating().map(due).min().unwrap_or_else(|| due(lead)),
         recent,
         objects,
-        labels: copied_labels(lead, context),
+        labels: labels::copied(lead, context),
         findings: members,
     }
 }
 
-/// From the root's namespace, else from the root. A root that is gone or not known leaves it to what it affects.
-fn copied_labels(lead: &Finding, context: &Context<'_>) -> Vec<Text> {
-    let state = context.state;
-    let namespace = |name: &str| state.last_known_namespace(name);
-    let value = |key: &String| {
-        let root = &lead.root.object;
-        // The cluster is nobody's: its alert must not go to whichever team was hit first.
-        let affected = Some(&lead.object).filter(|_| !root.namespace.is_empty() && state.get(root).is_none());
-        let holders = [namespace(&root.namespace), state.get(root), affected.and_then(|object| state.get(object))];
-        holders.into_iter().flatten().find_map(|holder| holder.labels.get(key)).cloned().unwrap_or_default()
-    };
-    context.config.labels.iter().map(value).collect()
+/// The second alerts: where findings of a check that is news are part of another check's problem, those findings as a
+/// problem of their own. Each comes with that other check.
+pub fn news(problems: &[Problem], findings: &[Finding], context: &Context<'_>) -> Vec<(Problem, CheckId)> {
+    let mut parts = IndexMap::<(&Root, CheckId), (Vec<usize>, CheckId), RandomState>::default();
+    for whole in problems {
+        for &index in whole.findings.iter().filter(|&&index| declaration(findings[index].check).alert.is_news) {
+            parts.entry((&whole.root, findings[index].check)).or_insert((Vec::new(), whole.check)).0.push(index);
+        }
+    }
+    for whole in problems {
+        parts.swap_remove(&(&whole.root, whole.check));
+    }
+    let alone = |members: Vec<usize>| problem(members.into_iter().sorted().collect(), findings, context);
+    parts.into_values().map(|(members, whole)| (alone(members), whole)).collect()
+}
+
+impl Problem {
+    /// The object and the impact: `shop/web has 0 of 3 ready: out of memory`. `None` past the cap on advice.
+    pub fn summary(&self, findings: &[Finding]) -> Option<String> {
+        let Finding { object, component, advice, .. } = self.first_advised(findings)?;
+        let slash = if object.namespace.is_empty() { "" } else { "/" };
+        let part =
+            if component.is_empty() || *object != self.root.object { String::new() } else { format!(" ({component})") };
+        let others = if self.objects > 1 { format!(" ({} objects affected)", self.objects) } else { String::new() };
+        Some(format!("{}{slash}{}{part} {}{others}", object.namespace, object.name, advice.headline))
+    }
+
+    /// The first of its findings that has advice.
+    pub fn first_advised<'f>(&self, findings: &'f [Finding]) -> Option<&'f Finding> {
+        self.findings.iter().map(|&index| &findings[index]).find(|finding| !finding.advice.headline.is_empty())
+    }
 }

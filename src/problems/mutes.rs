@@ -1,58 +1,75 @@
 //! Mutes, from the configuration and from the `kubegap/mute` annotation.
 
+use std::fmt;
+
 use itertools::Itertools;
 
+use super::labels::as_candidate;
 use crate::checks::Context;
-use crate::config::{AllOrNone, AnnotationMutes, Mute};
 use crate::finding::Finding;
-use crate::model::{Kind, ObjectRef, Time};
+use crate::kinds::AnnotatedMute;
+use crate::model::{ObjectRef, Time};
 
-/// A mute on a finding's root covers the whole problem's findings of that check.
-pub fn is_muted(finding: &Finding, context: &Context<'_>) -> bool {
-    let lasts = |until: Option<Time>| until.is_none_or(|until| context.now < until);
-    let annotations_count = match &context.config.annotation_mutes {
-        AnnotationMutes::Every(which) => *which == AllOrNone::All,
-        AnnotationMutes::Only(checks) => checks.contains(&finding.check),
-    };
-    [&finding.object, &finding.root.object].into_iter().dedup().any(|object| {
-        let mut annotated = context.state.annotated_mutes(object);
-        context.config.mutes.iter().any(|mute| matches(mute, finding, object) && lasts(mute.until))
-            || (annotations_count && annotated.any(|mute| mute.check == finding.check && lasts(mute.until)))
-    })
+/// Why a finding is muted, and until when.
+#[derive(Clone, Debug)]
+#[allow(dead_code)]
+pub struct Muting {
+    pub by: MutedBy,
+    pub reason: Option<String>,
+    pub until: Option<Time>,
 }
 
-fn matches(mute: &Mute, finding: &Finding, object: &ObjectRef) -> bool {
-    let is = |pattern: &Option<String>, text: &str| pattern.as_ref().is_none_or(|pattern| fits(pattern, text));
-    mute.check.is_none_or(|check| check == finding.check)
-        && is(&mute.name, &object.name)
-        && is(&mute.namespace, &object.namespace)
-        && mute.kind.as_ref().is_none_or(|kind| is_kind(kind, &object.kind))
+#[derive(Clone, Debug)]
+pub enum MutedBy {
+    /// Its place in `mutes`.
+    Entry(usize),
+    Annotation(ObjectRef),
 }
 
-fn is_kind(written: &str, kind: &Kind) -> bool {
-    let (name, group) = written.split_once('.').unwrap_or((written, kind.group()));
-    name.eq_ignore_ascii_case(kind.name()) && group == kind.group()
-}
-
-/// A `*` in the pattern stands for any text.
-fn fits(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_star_stands_for_any_text_and_nothing_else_does() {
-        for pattern in ["ci-42-web", "*", "ci-*", "*-web", "ci-*-web", "c*4*w*", "ci-42-web*", "**"] {
-            assert!(fits(pattern, "ci-42-web"), "{pattern}");
-        }
-        for pattern in ["", "ci", "ci-..-web", "*-db", "ci-42-*-web", "c*w*4*"] {
-            assert!(!fits(pattern, "ci-42-web"), "{pattern}");
+impl fmt::Display for MutedBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entry(place) => write!(f, "mutes[{place}]"),
+            Self::Annotation(holder) => write!(f, "the annotation on {holder}"),
         }
     }
+}
+
+pub fn is_muted(finding: &Finding, context: &Context<'_>) -> bool {
+    longest(finding, context).is_some()
+}
+
+/// Of several mutes, the one that lasts longest.
+#[allow(dead_code)]
+pub fn mute_of(finding: &Finding, context: &Context<'_>) -> Option<Muting> {
+    let (by, until) = longest(finding, context)?;
+    let reason = if let MutedBy::Entry(place) = by { context.config.mutes[place].reason.clone() } else { None };
+    Some(Muting { by, reason, until })
+}
+
+/// A mute on a finding's root covers the whole problem's findings of that check.
+fn longest(finding: &Finding, context: &Context<'_>) -> Option<(MutedBy, Option<Time>)> {
+    let (config, mut longest) = (context.config, None::<(MutedBy, Option<Time>)>);
+    let mut offer = |by: MutedBy, until: Option<Time>| {
+        let outlasts = |other: Option<Time>| other.is_some_and(|other| until.is_none_or(|until| until > other));
+        if outlasts(Some(context.now)) && longest.as_ref().is_none_or(|(_, other)| outlasts(*other)) {
+            longest = Some((by, until));
+        }
+    };
+    for object in [&finding.object, &finding.root.object].into_iter().dedup() {
+        as_candidate(object, context, |object| {
+            let entries = config.mutes.fitting(object).filter(|(_, mute)| mute.matches.is_about(finding.check));
+            entries.for_each(|(place, mute)| offer(MutedBy::Entry(place), mute.until));
+        });
+        for holder in context.state.mute_holders(object).filter(|_| config.annotation_mutes.allow(finding.check)) {
+            for mute in holder.mutes() {
+                if let AnnotatedMute::Valid { check, until } = *mute
+                    && check == finding.check
+                {
+                    offer(MutedBy::Annotation(holder.reference()), until);
+                }
+            }
+        }
+    }
+    longest
 }

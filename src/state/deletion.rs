@@ -67,7 +67,9 @@ impl DeletionHistory {
 
     /// Progress that is older than the wait holds no alert back, and nor does that of a parent of which nothing is left.
     fn prune(&mut self, now: Time, tables: &Tables) {
-        let waits = tables.config().checks.values().filter_map(|settings| settings.wait);
+        let config = tables.config();
+        let waits = config.checks.values().filter_map(|settings| settings.wait);
+        let waits = waits.chain(config.policies.iter().filter_map(|policy| policy.wait));
         let oldest = now.minus(waits.fold(WAIT, Duration::max));
         let (mut remembered, mut objects) = (std::mem::take(&mut self.parents), 0);
         for object in tables.all_held().inspect(|_| objects += 1) {

@@ -21,6 +21,8 @@ pub struct Table {
     /// The keys of `namespaces`.
     order: CopyOnWrite<BTreeSet<Key>>,
     lists_begun: u32,
+    /// Rows with an earlier mark came from a source that has stopped.
+    first_mark: u32,
     /// Until then, no finding need look its object up for a mute.
     pub(super) has_had_mutes: bool,
     /// Nor need a scrape look for such objects.
@@ -84,6 +86,7 @@ impl Table {
             namespaces,
             order,
             lists_begun: 0,
+            first_mark: 0,
             has_had_mutes: false,
             has_had_unjudged: false,
         }
@@ -125,11 +128,31 @@ impl Table {
     pub(super) fn end_list(&mut self, scope: &Text) -> Vec<Object> {
         self.counters.lists += 1;
         let list = self.scope(scope.clone()).latest_list;
+        self.sweep(list, |namespace| scope.is_empty() || namespace == scope)
+    }
+
+    pub(super) fn forget_source(&mut self) {
+        self.scopes.clear();
+        self.lists_begun += 1;
+        self.first_mark = self.lists_begun;
+    }
+
+    pub(super) fn is_syncing(&self) -> bool {
+        self.scopes.values().any(|scope| scope.coverage == Coverage::Syncing)
+    }
+
+    /// Removes and returns the rows that the present source did not bring, but for those that it has yet to list.
+    pub(super) fn sweep_earlier_source(&mut self) -> Vec<Object> {
+        let awaited = self.scopes.iter().filter(|(_, scope)| scope.coverage.is_awaited());
+        let awaited: BTreeSet<Key> = awaited.map(|(namespace, _)| namespace.clone()).collect();
+        self.sweep(self.first_mark, |namespace| !awaited.contains("") && !awaited.contains(namespace.as_str()))
+    }
+
+    fn sweep(&mut self, first_kept: u32, is_swept: impl Fn(&Text) -> bool) -> Vec<Object> {
         let mut gone = Vec::new();
         self.order.retain(|namespace| {
-            let is_listed = scope.is_empty() || namespace.0 == *scope;
-            let Some(rows) = self.namespaces.get_mut(namespace).filter(|_| is_listed) else { return true };
-            gone.extend(rows.extract_if(.., |_, row| row.mark < list).map(|(_, row)| row.into_inner().object));
+            let Some(rows) = self.namespaces.get_mut(namespace).filter(|_| is_swept(&namespace.0)) else { return true };
+            gone.extend(rows.extract_if(.., |_, row| row.mark < first_kept).map(|(_, row)| row.into_inner().object));
             // Names that arrive in order leave the tree's nodes half empty, and collecting fills them.
             **rows = std::mem::take(&mut **rows).into_iter().collect();
             !rows.is_empty()

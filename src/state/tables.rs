@@ -9,14 +9,14 @@ use indexmap::IndexMap;
 use super::CopyOnWrite;
 use super::table::{Rows, Table};
 use crate::config::Config;
-use crate::kinds::{AnnotatedMute, Builtin, Need, Object};
+use crate::kinds::{Builtin, Need, Object};
 use crate::model::{Coverage, Kind, ObjectRef, Owner, Resource, Text, Time};
 
 /// Every iterator here is in the order of kind, namespace and name.
 #[derive(Clone)]
 pub struct Tables {
-    config: Arc<Config>,
-    by_kind: CopyOnWrite<IndexMap<Kind, CopyOnWrite<Table>, RandomState>>,
+    pub(super) config: Arc<Config>,
+    pub(super) by_kind: CopyOnWrite<IndexMap<Kind, CopyOnWrite<Table>, RandomState>>,
     /// The built-in kinds that the check or cause which is running has not declared.
     hidden: Cell<u64>,
     pub(super) partial: bool,
@@ -95,12 +95,17 @@ impl Tables {
         self.held(Builtin::Namespace.kind(), "", name)
     }
 
-    /// The mutes that the object and its namespace are annotated with.
-    pub fn annotated_mutes(&self, object: &ObjectRef) -> impl Iterator<Item = &AnnotatedMute> {
+    /// The object and its namespace, where an annotation on them may mute something.
+    pub fn mute_holders(&self, object: &ObjectRef) -> impl Iterator<Item = &Object> + use<'_> {
         let may_have = |kind| self.by_kind.get(kind).is_some_and(|table| table.has_had_mutes);
         let own = may_have(&object.kind).then(|| self.get(object));
         let around = may_have(Builtin::Namespace.kind()).then(|| self.last_known_namespace(&object.namespace));
-        [own, around].into_iter().flatten().flatten().flat_map(Object::mutes)
+        [own, around].into_iter().flatten().flatten()
+    }
+
+    pub fn objects_with_mutes(&self) -> impl Iterator<Item = &Object> {
+        let may_have = self.tables().filter(|table| table.has_had_mutes);
+        may_have.flat_map(Table::objects).filter(|object| !object.mutes().is_empty())
     }
 
     /// Those of the configured namespaces that are proven not to exist, as a mistyped one does not.
@@ -178,6 +183,12 @@ impl Tables {
         let any =
             |coverage| self.tables().flat_map(|table| table.scopes.values()).any(|scope| scope.coverage == coverage);
         any(Coverage::Live) && !any(Coverage::Syncing)
+    }
+
+    /// Some kind is live, and none that checks need is on its way there or lost.
+    pub fn is_synced(&self) -> bool {
+        self.watches().any(|watch| watch.coverage == Coverage::Live)
+            && !self.watches().any(|watch| watch.coverage.is_awaited())
     }
 
     /// `None` if nothing reads the kind in that namespace.

@@ -12,14 +12,14 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::recording::Recording;
-use crate::checks::Depth;
+use crate::checks::{self, Depth};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::finding::Finding;
 use crate::kinds::{Body, Decoder, Object};
 use crate::metrics;
 use crate::model::{Coverage, ObjectRef, Text, Time};
-use crate::problems::Evaluation;
+use crate::problems::{self, Evaluation};
 use crate::source::script::{self, Changes, Player};
 use crate::update::{Origin, Sink, Update};
 
@@ -78,6 +78,8 @@ struct Step {
     says: Vec<String>,
     #[serde(rename = "neverSays")]
     never_says: Vec<String>,
+    /// All of the warnings about settings that have no effect.
+    warnings: Option<Vec<String>>,
     /// The value of the one series that has the name and all the words, or null for no such series.
     metrics: BTreeMap<String, Option<f64>>,
 }
@@ -138,6 +140,8 @@ impl Step {
             engine.apply(Update::Coverage { kind, scope: Text::EMPTY, coverage, cause: Text::EMPTY }, now);
         }
         let evaluation = engine.evaluate(now, Depth::Explained, |_, evaluation| evaluation);
+        let warnings = engine.read(|state| problems::warnings(&checks::Context::new(state, now), &evaluation));
+        same("warnings", self.warnings.as_deref(), warnings.into_iter())?;
         let shown = evaluation
             .findings
             .iter()

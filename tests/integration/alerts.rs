@@ -2,10 +2,14 @@
 
 mod configuration;
 mod dashboards;
+mod fleets;
 pub mod incidents;
 mod notifications;
 pub mod on_call;
+mod reload;
 mod rules;
+mod text;
+mod vmalert;
 
 use std::fs;
 
@@ -20,6 +24,13 @@ pub fn configured(config: impl AsRef<[u8]>, args: &[&str]) -> Output {
     kubegap(args).arg("--config").arg(file.path()).run()
 }
 
+pub fn rules_for(config: &str) -> String {
+    configured(config, &["generate", "rules"]).exits(0).stdout
+}
+
+/// What version 0.1.0 generated for the defaults. Users upgrade the image before the rules.
+const RELEASED_RULES: &str = include_str!("alerts/released/rules.yaml");
+
 /// A path in the repository.
 pub fn shipped(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
@@ -33,5 +44,7 @@ rules:
   clusters: ["eu", "a\"} $1 {{ .X }}\nb"]
   labels: {note: "{{ .Labels }} \"a\" 'b' \\ `c` @@wait@@\nd: e #f", flag: "on", count: "010", brace: "}} é"}
   runbookUrl: https://wiki.test/a%20b?page=%s&x=$1
+  dashboardUrl: https://grafana.test/a%20b/
+  keepLabels: [site]
   absentWait: 20s
 "#;

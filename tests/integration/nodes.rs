@@ -2,6 +2,7 @@
 
 mod healthy;
 mod image;
+mod reload;
 mod walls;
 
 use serde_json::{Value, json};

@@ -3,863 +3,1385 @@ defaults:
   absentWait: 10m
   clusterLabel: cluster
   holdBeyondBlind: 15m
+  namespaceLabel: namespace
   overrideWindow: 60m
 groups:
-- entries:
-  - rule:
+- dashboard: kubegap-overview
+  entries:
+  - changes:
+      clusters:
+        expr: |
+          (max by (@@scope@@) (last_over_time(kubegap_build_info{@@selector@@}[1d])) and on (@@cluster@@) (@@clusters@@) or on (@@cluster@@) (@@clusters@@))
+          unless on (@@scope@@) kubegap_build_info{@@selector@@}
+          or max by (@@scope@@) (kubegap_build_info{@@selector@@}) and on (@@scope@@) ALERTS{alertname="KubegapAbsent", alertstate="firing"@@added@@}
+          unless on (@@scope@@) ALERTS{alertname="KubegapBlind", alertstate="firing"@@added@@}
+          unless on (@@scope@@) (
+            kubegap_resource_state{state="live", @@selector@@}
+            unless on (@@scope@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
+          )
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} is being scraped.
+            Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`.
+            Runbook: `kubegap explain KubegapAbsent`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
       alert: KubegapAbsent
       annotations:
-        description: "No replica of kubegap{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }} is being scraped. Next: `kubectl get pods -A -l app.kubernetes.io/name=kubegap`. Runbook: `kubegap explain KubegapAbsent`."
+        description: |-
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} is being scraped.
+          Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`.
+          Runbook: `kubegap explain KubegapAbsent`.
         summary: Prometheus is not scraping kubegap, so none of its alerts can be trusted.
       expr: |
-        (@@expected@@)
-        unless on (@@cluster@@) kubegap_build_info{@@selector@@}
-        or
-        max by (@@cluster@@) (kubegap_build_info{@@selector@@})
-        and on (@@cluster@@) ALERTS{alertname="KubegapAbsent", alertstate="firing"@@added@@}
-        unless on (@@cluster@@) ALERTS{alertname="KubegapBlind", alertstate="firing"@@added@@}
-        unless on (@@cluster@@) (
+        (max by (@@scope@@) (last_over_time(kubegap_build_info{@@selector@@}[1d])) or on () vector(1))
+        unless on (@@scope@@) kubegap_build_info{@@selector@@}
+        or max by (@@scope@@) (kubegap_build_info{@@selector@@}) and on (@@scope@@) ALERTS{alertname="KubegapAbsent", alertstate="firing"@@added@@}
+        unless on (@@scope@@) ALERTS{alertname="KubegapBlind", alertstate="firing"@@added@@}
+        unless on (@@scope@@) (
           kubegap_resource_state{state="live", @@selector@@}
-          unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
+          unless on (@@scope@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
         )
       for: "@@absentWait@@"
       labels:
         severity: warning
-  - rule:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} sees everything. {{ or $labels.what `It may be restarting.` }}
+            Next: read its log, which names the cause.
+            Runbook: `kubegap explain KubegapBlind`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
       alert: KubegapBlind
       annotations:
         description: |-
-          No replica of kubegap{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }} sees everything.
-          {{- with printf "max by (kind, state) (kubegap_resource_state{state=~%q,@@cluster@@=%q,%s})" "syncing|stale|forbidden" $labels.@@cluster@@ @@quotedSelector@@ | query }}
-          {{- range $index, $kind := sortByLabel "kind" . }}{{ if lt $index 5 }} {{ .Labels.kind }} is {{ .Labels.state }}.{{ end }}{{ end }}
-          {{- if gt (len .) 5 }} Kinds in all: {{ len . }}.{{ end }}
-          {{- else }} It may be restarting.{{ end }} Next: read its log, which names the cause. Runbook: `kubegap explain KubegapBlind`.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} sees everything. {{ or $labels.what `It may be restarting.` }}
+          Next: read its log, which names the cause.
+          Runbook: `kubegap explain KubegapBlind`.
         summary: kubegap cannot read a kind that it needs, so some checks give no verdict.
       expr: |
-        max by (@@cluster@@) (last_over_time(kubegap_build_info{@@selector@@}[@@absentWait@@]))
-        unless on (@@cluster@@) (
+        max by (@@scope@@, what) (topk by (@@scope@@) (1,
+          kubegap_synced{@@selector@@} or on (@@scope@@) last_over_time(kubegap_build_info{@@selector@@}[@@absentWait@@])
+        ))
+        unless on (@@scope@@) (
           kubegap_resource_state{state="live", @@selector@@}
-          unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
+          unless on (@@scope@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
         )
       for: "@@blindWait@@"
       labels:
         severity: warning
-  - rule:
+        what: ""
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ printf `%.0f` $value }} problems of {{ $labels.check }}{{ with $cluster }} in {{ . }}{{ end }} have no series.
+            Next: `kubegap check{{ $context }} --only {{ $labels.check }}`.
+            Runbook: `kubegap explain KubegapTruncated`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
       alert: KubegapTruncated
       annotations:
         description: |-
-          {{ $value | printf "%.0f" }} problems of {{ $labels.check }}
-          {{- with $labels.@@cluster@@ }} in {{ . }}{{ end }} have no series. Next: `kubegap check --only {{ $labels.check }}`. Runbook: `kubegap explain KubegapTruncated`.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ printf `%.0f` $value }} problems of {{ $labels.check }}{{ with $cluster }} in {{ . }}{{ end }} have no series.
+          Next: `kubegap check{{ $context }} --only {{ $labels.check }}`.
+          Runbook: `kubegap explain KubegapTruncated`.
         summary: A check has more problems than may have series, and the rest cannot alert.
       expr: |
-        max by (@@cluster@@, check) (kubegap_problems_truncated{@@selector@@}) > 0
+        max by (@@scope@@, check) (kubegap_problems_truncated{@@selector@@}) > 0
       for: "@@blindWait@@"
       labels:
         severity: warning
-  - rule:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            Objects of the kind {{ $labels.kind }}{{ with $cluster }} in {{ . }}{{ end }} that get no verdict: {{ printf `%.0f` $value }}.
+            Next: `kubegap check{{ $context }}`, which names them.
+            Runbook: `kubegap explain KubegapUnjudged`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
       alert: KubegapUnjudged
       annotations:
-        description: "Objects of the kind {{ $labels.kind }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }} that get no verdict: {{ $value | printf \"%.0f\" }}. Next: `kubegap check`, which names them. Runbook: `kubegap explain KubegapUnjudged`."
+        description: |-
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          Objects of the kind {{ $labels.kind }}{{ with $cluster }} in {{ . }}{{ end }} that get no verdict: {{ printf `%.0f` $value }}.
+          Next: `kubegap check{{ $context }}`, which names them.
+          Runbook: `kubegap explain KubegapUnjudged`.
         summary: kubegap cannot make sense of some objects, so they cannot alert.
       expr: |
-        max by (@@cluster@@, group, kind) (kubegap_unjudged_objects{@@selector@@})
-        or
-        max by (@@cluster@@, group, kind) (last_over_time(kubegap_unjudged_objects{@@selector@@}[@@absentWait@@]))
-        and on (@@cluster@@, group, kind) ALERTS{alertname="KubegapUnjudged", alertstate="firing"@@added@@}
+        max by (@@scope@@, group, kind) (kubegap_unjudged_objects{@@selector@@})
+        or max by (@@scope@@, group, kind) (last_over_time(kubegap_unjudged_objects{@@selector@@}[@@absentWait@@])) and on (@@scope@@, group, kind) ALERTS{alertname="KubegapUnjudged", alertstate="firing"@@added@@}
+      for: "@@blindWait@@"
+      labels:
+        severity: warning
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            kubegap{{ with $cluster }} in {{ . }}{{ end }} goes on with the settings that it had before.
+            Next: correct the file. The log names the mistake.
+            Runbook: `kubegap explain KubegapConfigRefused`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
+      alert: KubegapConfigRefused
+      annotations:
+        description: |-
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          kubegap{{ with $cluster }} in {{ . }}{{ end }} goes on with the settings that it had before.
+          Next: correct the file. The log names the mistake.
+          Runbook: `kubegap explain KubegapConfigRefused`.
+        summary: kubegap refuses its changed configuration, and would not start with it.
+      expr: |
+        min by (@@scope@@) (kubegap_config_last_reload_successful{@@selector@@}) == 0
+      for: "@@blindWait@@"
+      labels:
+        severity: warning
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            The label @@namespace@@ of kubegap's series{{ with $cluster }} in {{ . }}{{ end }} does not hold the namespace of their object.
+            Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does.
+            Runbook: `kubegap explain KubegapNamespaceMismatch`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
+      alert: KubegapNamespaceMismatch
+      annotations:
+        description: |-
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          The label @@namespace@@ of kubegap's series{{ with $cluster }} in {{ . }}{{ end }} does not hold the namespace of their object.
+          Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does.
+          Runbook: `kubegap explain KubegapNamespaceMismatch`.
+        summary: kubegap's alerts name the wrong namespace, because a scrape renames that label.
+      expr: |
+        max by (@@scope@@) (kubegap_namespace_probe{@@namespace@@!="_probe", @@selector@@})
+      for: "@@blindWait@@"
+      labels:
+        severity: warning
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} publishes the due times that these rules read.
+            Next: upgrade it to the version that generated them.
+            Runbook: `kubegap explain KubegapOutdated`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    rule:
+      alert: KubegapOutdated
+      annotations:
+        description: |-
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} publishes the due times that these rules read.
+          Next: upgrade it to the version that generated them.
+          Runbook: `kubegap explain KubegapOutdated`.
+        summary: kubegap is older than its alert rules, so no new problem can alert.
+      expr: |
+        max by (@@scope@@) (kubegap_check_wait_seconds{@@selector@@})
+        unless on (@@scope@@) kubegap_synced{@@selector@@}
       for: "@@blindWait@@"
       labels:
         severity: warning
   name: kubegap
-- entries:
-  - besideMixin: |
-      time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} unless kubegap_problem_since_timestamp_seconds{check="replicas-short", group="apps", kind=~"Deployment|StatefulSet|DaemonSet", @@selector@@}) >= @@wait@@
-      unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-        kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}
-        unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} offset 120s
-        and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-        and on () vector(@@wait@@) >= 120
-      )
-      or
-      (
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@})
-        or
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}[@@hold@@]))
-        unless on (@@cluster@@) (
-          kubegap_resource_state{state="live", @@selector@@}
-          unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-        )
-      )
-      and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapReplicasShort", alertstate="firing"@@added@@}
+- dashboard: kubegap-replicas
+  entries:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain replicas-short`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+      skipMixinOverlap:
+        expr: |
+          @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+          * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+            topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="replicas-short", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="replicas-short", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}[@@hold@@]) ^ 0)
+          and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+            time() >= kubegap_problem_due_timestamp_seconds{check="replicas-short", @@selector@@}
+            unless (kubegap_problem_due_timestamp_seconds{check="replicas-short", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} >= 120
+              unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+            unless kubegap_problem_due_timestamp_seconds{check="replicas-short", group=~"apps", kind=~"Deployment|StatefulSet|DaemonSet", @@selector@@}
+            or ALERTS{alertname="KubegapReplicasShort", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}
+            or ALERTS{alertname="KubegapReplicasShort", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
+          )
     check: replicas-short
     rule:
       alert: KubegapReplicasShort
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "replicas-short" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "quota" }} A ResourceQuota refuses new pods.{{ end }}
-          {{- if eq .Labels.reason "admission" }} A webhook or a policy refuses new pods, or the webhook cannot be reached.{{ end }}
-          {{- if eq .Labels.reason "image-pull" }} A container's image cannot be pulled.{{ end }}
-          {{- if eq .Labels.reason "config" }} A ConfigMap, a Secret or a key is missing, or a security context cannot hold.{{ end }}
-          {{- if eq .Labels.reason "crash-loop" }} A container keeps exiting, cannot start, or runs out of memory.{{ end }}
-          {{- if eq .Labels.reason "evicted" }} The kubelet evicts or rejects one pod after another.{{ end }}
-          {{- if eq .Labels.reason "volume" }} A pod's claim has no volume, or its volume will not attach, mount or come free.{{ end }}
-          {{- if eq .Labels.reason "unschedulable" }} No node will take a pod.{{ end }}
-          {{- if eq .Labels.reason "node-unavailable" }} Pods are on nodes that are down.{{ end }}
-          {{- if eq .Labels.reason "probe" }} A container does not pass its readiness or startup probe, or keeps being killed for a probe.{{ end }}
-          {{- if eq .Labels.reason "init" }} An init container runs and does not finish.{{ end }}
-          {{- if eq .Labels.reason "not-ready" }} Replicas exist and are not ready, for none of the other reasons.{{ end }}
-          {{- if eq .Labels.reason "not-created" }} Replicas do not exist, and no object says why.{{ end }}
-          {{- if eq .Labels.reason "gated" }} Pods wait behind a scheduling gate.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_current{%s}" $part | query }} Current: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_ready{%s}" $part | query }} Ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only replicas-short`{{ end }}. Runbook: `kubegap explain replicas-short`.
-        summary: Fewer replicas are ready than desired.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain replicas-short`.
+        summary: "{{ or $labels.summary \"Fewer replicas are ready than desired.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="replicas-short", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="replicas-short", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="replicas-short", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="replicas-short", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapReplicasShort", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}
+          or ALERTS{alertname="KubegapReplicasShort", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-short", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapReplicasShort", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - check: replicas-ignored
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain replicas-ignored`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: replicas-ignored
     rule:
       alert: KubegapReplicasIgnored
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "replicas-ignored" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "unsafe-size" }} The operator refuses this size as unsafe.{{ end }}
-          {{- if eq .Labels.reason "operator-error" }} The operator reports an error, and has left the size as it was.{{ end }}
-          {{- if eq .Labels.reason "unexplained" }} The sizes differ, and nothing says why.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_current{%s}" $part | query }} Current: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_ready{%s}" $part | query }} Ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only replicas-ignored`{{ end }}. Runbook: `kubegap explain replicas-ignored`.
-        summary: An operator applies another size than its resource asks for.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain replicas-ignored`.
+        summary: "{{ or $labels.summary \"An operator applies another size than its resource asks for.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="replicas-ignored", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="replicas-ignored", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="replicas-ignored", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="replicas-ignored", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapReplicasIgnored", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@}
+          or ALERTS{alertname="KubegapReplicasIgnored", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="replicas-ignored", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapReplicasIgnored", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - besideMixin: |
-      time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} unless kubegap_problem_since_timestamp_seconds{check="rollout-stalled", group="apps", kind=~"Deployment|StatefulSet|DaemonSet", @@selector@@}) >= @@wait@@
-      unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-        kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}
-        unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} offset 120s
-        and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-        and on () vector(@@wait@@) >= 120
-      )
-      or
-      (
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@})
-        or
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}[@@hold@@]))
-        unless on (@@cluster@@) (
-          kubegap_resource_state{state="live", @@selector@@}
-          unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-        )
-      )
-      and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapRolloutStalled", alertstate="firing"@@added@@}
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain rollout-stalled`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+      skipMixinOverlap:
+        expr: |
+          @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+          * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+            topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="rollout-stalled", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="rollout-stalled", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}[@@hold@@]) ^ 0)
+          and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+            time() >= kubegap_problem_due_timestamp_seconds{check="rollout-stalled", @@selector@@}
+            unless (kubegap_problem_due_timestamp_seconds{check="rollout-stalled", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} >= 120
+              unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+            unless kubegap_problem_due_timestamp_seconds{check="rollout-stalled", group=~"apps", kind=~"Deployment|StatefulSet|DaemonSet", @@selector@@}
+            or ALERTS{alertname="KubegapRolloutStalled", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}
+            or ALERTS{alertname="KubegapRolloutStalled", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
+          )
     check: rollout-stalled
     rule:
       alert: KubegapRolloutStalled
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "rollout-stalled" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "quota" }} A ResourceQuota refuses new pods.{{ end }}
-          {{- if eq .Labels.reason "admission" }} A webhook or a policy refuses new pods, or the webhook cannot be reached.{{ end }}
-          {{- if eq .Labels.reason "image-pull" }} A container's image cannot be pulled.{{ end }}
-          {{- if eq .Labels.reason "config" }} A ConfigMap, a Secret or a key is missing, or a security context cannot hold.{{ end }}
-          {{- if eq .Labels.reason "crash-loop" }} A container keeps exiting, cannot start, or runs out of memory.{{ end }}
-          {{- if eq .Labels.reason "evicted" }} The kubelet evicts or rejects one pod after another.{{ end }}
-          {{- if eq .Labels.reason "volume" }} A pod's claim has no volume, or its volume will not attach, mount or come free.{{ end }}
-          {{- if eq .Labels.reason "unschedulable" }} No node will take a pod.{{ end }}
-          {{- if eq .Labels.reason "node-unavailable" }} Pods are on nodes that are down.{{ end }}
-          {{- if eq .Labels.reason "probe" }} A container does not pass its readiness or startup probe, or keeps being killed for a probe.{{ end }}
-          {{- if eq .Labels.reason "init" }} An init container runs and does not finish.{{ end }}
-          {{- if eq .Labels.reason "not-ready" }} Replicas exist and are not ready, for none of the other reasons.{{ end }}
-          {{- if eq .Labels.reason "not-created" }} Replicas do not exist, and no object says why.{{ end }}
-          {{- if eq .Labels.reason "gated" }} Pods wait behind a scheduling gate.{{ end }}
-          {{- if eq .Labels.reason "paused" }} The Deployment is paused with a change pending.{{ end }}
-          {{- if eq .Labels.reason "abandoned-revision" }} A StatefulSet waits for a broken pod whose revision it no longer wants.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_current{%s}" $part | query }} Current: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_ready{%s}" $part | query }} Ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only rollout-stalled`{{ end }}. Runbook: `kubegap explain rollout-stalled`.
-        summary: A change to a workload is not reaching its pods.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain rollout-stalled`.
+        summary: "{{ or $labels.summary \"A change to a workload is not reaching its pods.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="rollout-stalled", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="rollout-stalled", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="rollout-stalled", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="rollout-stalled", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapRolloutStalled", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}
+          or ALERTS{alertname="KubegapRolloutStalled", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="rollout-stalled", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapRolloutStalled", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - besideMixin: |
-      time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} unless kubegap_problem_since_timestamp_seconds{check="spec-unobserved", group="apps", kind=~"Deployment|StatefulSet", @@selector@@}) >= @@wait@@
-      unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-        kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}
-        unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} offset 120s
-        and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-        and on () vector(@@wait@@) >= 120
-      )
-      or
-      (
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@})
-        or
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}[@@hold@@]))
-        unless on (@@cluster@@) (
-          kubegap_resource_state{state="live", @@selector@@}
-          unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-        )
-      )
-      and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapSpecUnobserved", alertstate="firing"@@added@@}
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain spec-unobserved`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+      skipMixinOverlap:
+        expr: |
+          @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+          * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+            topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="spec-unobserved", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="spec-unobserved", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}[@@hold@@]) ^ 0)
+          and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+            time() >= kubegap_problem_due_timestamp_seconds{check="spec-unobserved", @@selector@@}
+            unless (kubegap_problem_due_timestamp_seconds{check="spec-unobserved", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} >= 120
+              unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+            unless kubegap_problem_due_timestamp_seconds{check="spec-unobserved", group=~"apps", kind=~"Deployment|StatefulSet", @@selector@@}
+            or ALERTS{alertname="KubegapSpecUnobserved", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}
+            or ALERTS{alertname="KubegapSpecUnobserved", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
+          )
     check: spec-unobserved
     rule:
       alert: KubegapSpecUnobserved
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "spec-unobserved" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "generation-lag" }} The observed generation in the status is behind `metadata.generation`.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_current{%s}" $part | query }} Current: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_ready{%s}" $part | query }} Ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only spec-unobserved`{{ end }}. Runbook: `kubegap explain spec-unobserved`.
-        summary: A controller has not acted on the latest spec.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain spec-unobserved`.
+        summary: "{{ or $labels.summary \"A controller has not acted on the latest spec.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="spec-unobserved", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="spec-unobserved", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="spec-unobserved", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="spec-unobserved", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapSpecUnobserved", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}
+          or ALERTS{alertname="KubegapSpecUnobserved", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="spec-unobserved", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapSpecUnobserved", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
   name: kubegap.replicas
-- entries:
-  - check: pdb-never-allows
+- dashboard: kubegap-pdb
+  entries:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain pdb-never-allows`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: pdb-never-allows
     rule:
       alert: KubegapPdbNeverAllows
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "pdb-never-allows" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "max-unavailable-zero" }} `maxUnavailable` is 0 or 0%.{{ end }}
-          {{- if eq .Labels.reason "min-available-too-high" }} `minAvailable`, rounded up, is all of its pods or more.{{ end }}
-          {{- if eq .Labels.reason "overlap" }} Another budget selects some of the same pods, and the API will not choose between them.{{ end }}
-          {{- if eq .Labels.reason "cannot-compute" }} It has no rule, or one that needs replicas which its pods' owners cannot give.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_pdb_headroom{%s}" $object | query }} Evictions allowed now: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_headroom_when_healthy{%s}" $object | query }} With every pod ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_blocked_pods{%s}" $object | query }} Pods blocked: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only pdb-never-allows`{{ end }}. Runbook: `kubegap explain pdb-never-allows`.
-        summary: A disruption budget refuses evictions even when all its pods are ready.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain pdb-never-allows`.
+        summary: "{{ or $labels.summary \"A disruption budget refuses evictions even when all its pods are ready.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="pdb-never-allows", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="pdb-never-allows", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="pdb-never-allows", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="pdb-never-allows", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapPdbNeverAllows", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@}
+          or ALERTS{alertname="KubegapPdbNeverAllows", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-never-allows", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapPdbNeverAllows", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - check: pdb-exhausted
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain pdb-exhausted`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: pdb-exhausted
     rule:
       alert: KubegapPdbExhausted
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "pdb-exhausted" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "unhealthy-pods" }} Pods that are missing or not ready have used up what it allows.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_pdb_headroom{%s}" $object | query }} Evictions allowed now: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_headroom_when_healthy{%s}" $object | query }} With every pod ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_blocked_pods{%s}" $object | query }} Pods blocked: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only pdb-exhausted`{{ end }}. Runbook: `kubegap explain pdb-exhausted`.
-        summary: A disruption budget refuses evictions until its pods recover.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain pdb-exhausted`.
+        summary: "{{ or $labels.summary \"A disruption budget refuses evictions until its pods recover.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="pdb-exhausted", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="pdb-exhausted", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="pdb-exhausted", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="pdb-exhausted", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapPdbExhausted", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@}
+          or ALERTS{alertname="KubegapPdbExhausted", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-exhausted", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapPdbExhausted", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 60m
-  - check: pdb-blocks-at-min-scale
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain pdb-blocks-at-min-scale`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: pdb-blocks-at-min-scale
     rule:
       alert: KubegapPdbBlocksAtMinScale
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "pdb-blocks-at-min-scale" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "autoscaler-minimum" }} At the autoscaler's `minReplicas`, the budget needs every pod.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_pdb_headroom{%s}" $object | query }} Evictions allowed now: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_headroom_at_min_scale{%s}" $object | query }} At the autoscaler's minimum: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only pdb-blocks-at-min-scale`{{ end }}. Runbook: `kubegap explain pdb-blocks-at-min-scale`.
-        summary: A disruption budget will refuse every eviction once its workload scales in.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain pdb-blocks-at-min-scale`.
+        summary: "{{ or $labels.summary \"A disruption budget will refuse every eviction once its workload scales in.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="pdb-blocks-at-min-scale", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="pdb-blocks-at-min-scale", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapPdbBlocksAtMinScale", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}
+          or ALERTS{alertname="KubegapPdbBlocksAtMinScale", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-blocks-at-min-scale", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapPdbBlocksAtMinScale", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 60m
-  - check: pdb-selects-nothing
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain pdb-selects-nothing`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: pdb-selects-nothing
     rule:
       alert: KubegapPdbSelectsNothing
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "pdb-selects-nothing" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "no-match" }} No pod, and no template of a workload or a Job, has the labels that it asks for.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only pdb-selects-nothing`{{ end }}. Runbook: `kubegap explain pdb-selects-nothing`.
-        summary: "A disruption budget protects nothing: its selector matches no pod."
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain pdb-selects-nothing`.
+        summary: "{{ or $labels.summary \"A disruption budget protects nothing: its selector matches no pod.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="pdb-selects-nothing", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="pdb-selects-nothing", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="pdb-selects-nothing", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapPdbSelectsNothing", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}
+          or ALERTS{alertname="KubegapPdbSelectsNothing", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="pdb-selects-nothing", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapPdbSelectsNothing", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 60m
-  - check: drain-blocked
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain drain-blocked`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: drain-blocked
     rule:
       alert: KubegapDrainBlocked
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "drain-blocked" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "pdb" }} A disruption budget refuses their eviction.{{ end }}
-          {{- if eq .Labels.reason "do-not-disrupt" }} An annotation tells the autoscaler that is removing the node to leave them alone.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_pdb_headroom{%s}" $object | query }} Evictions allowed now: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_headroom_when_healthy{%s}" $object | query }} With every pod ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_pdb_blocked_pods{%s}" $object | query }} Pods blocked: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only drain-blocked`{{ end }}. Runbook: `kubegap explain drain-blocked`.
-        summary: A node that is being drained holds pods that cannot be evicted.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain drain-blocked`.
+        summary: "{{ or $labels.summary \"A node that is being drained holds pods that cannot be evicted.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="drain-blocked", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="drain-blocked", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="drain-blocked", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="drain-blocked", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          unless (kubegap_problem_since_timestamp_seconds{check="drain-blocked", severity!="info", @@selector@@} and on (@@scope@@, @@namespace@@, group, kind, name) last_over_time(kubegap_problem_since_timestamp_seconds{check="drain-blocked", severity="info", @@selector@@}[@@waitSeconds@@s1ms])
+            and on (@@scope@@, job, instance) time() - process_start_time_seconds{@@selector@@} < @@waitSeconds@@)
+          or ALERTS{alertname="KubegapDrainBlocked", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@}
+          or ALERTS{alertname="KubegapDrainBlocked", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="drain-blocked", severity!="info", @@selector@@}
-          and on (@@cluster@@, namespace, kind, name) last_over_time(kubegap_problem_since_timestamp_seconds{check="drain-blocked", severity="info", @@selector@@}[@@wait@@s1ms])
-          and on (@@cluster@@, job, instance) time() - process_start_time_seconds{@@selector@@} < @@wait@@
-        )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="drain-blocked", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapDrainBlocked", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 30m
   name: kubegap.pdb
-- entries:
-  - check: hpa-overridden
+- dashboard: kubegap-hpa
+  entries:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain hpa-overridden`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: hpa-overridden
     rule:
       alert: KubegapHpaOverridden
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "hpa-overridden" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "single" }} It happened once within the override window, by default an hour.{{ end }}
-          {{- if eq .Labels.reason "repeated" }} It happened more than once within that window, as when GitOps and the HPA fight.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- $latest := printf "and on (instance, manager) topk(1, last_over_time(kubegap_hpa_override_last_timestamp_seconds{%s}[@@overrideWindow@@s]))" $object }}
-          {{- with printf "last_over_time(kubegap_hpa_override_last_from_replicas{%s}[@@overrideWindow@@s]) %s" $object $latest | query }} Replicas went from {{ first . | value | printf "%.0f" }}
-          {{- with printf "last_over_time(kubegap_hpa_override_last_to_replicas{%s}[@@overrideWindow@@s]) %s" $object $latest | query }} to {{ first . | value | printf "%.0f" }}
-          {{- with first . | label "manager" }}, by {{ . }}{{ end }}{{ end }}.{{ end }}
-          {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_current{%s}" $part | query }} Current: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_ready{%s}" $part | query }} Ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubectl describe {{ $target }}`
-          {{- else }} `kubegap check --only hpa-overridden`{{ end }}. Runbook: `kubegap explain hpa-overridden`.
-        summary: Something other than its autoscaler wrote a workload's replicas.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain hpa-overridden`.
+        summary: "{{ or $labels.summary \"Something other than its autoscaler wrote a workload's replicas.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}[@@overrideAndHold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="hpa-overridden", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="hpa-overridden", @@selector@@}[@@overrideAndHold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}[@@overrideAndHold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="hpa-overridden", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="hpa-overridden", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}
+          or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1 and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}[@@hold@@])
+          or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"@@added@@} unless on (@@scope@@, @@namespace@@, group, kind, name) kubegap_hpa_override_last_timestamp_seconds{@@selector@@}
+            and on (@@scope@@, @@namespace@@, group, kind, name) last_over_time(kubegap_hpa_override_last_timestamp_seconds{@@selector@@}[@@overrideSeconds@@s]) > time() - @@overrideSeconds@@
+            < on (@@scope@@) group_left () max by (@@scope@@) (process_start_time_seconds{@@selector@@})
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}[@@overrideWindow@@s]))
-          and on (@@cluster@@, namespace, group, kind, name) time() - last_over_time(kubegap_hpa_override_last_timestamp_seconds{@@selector@@}[@@overrideWindow@@s]) < @@overrideWindow@@
-          and on (@@cluster@@, namespace, group, kind, name) kubegap_replicas_desired{@@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name) kubegap_hpa_override_last_timestamp_seconds{@@selector@@}
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 0m
-  - check: hpa-replicas-pinned
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain hpa-replicas-pinned`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: hpa-replicas-pinned
     rule:
       alert: KubegapHpaReplicasPinned
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "hpa-replicas-pinned" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "manifest" }} The manifest has a `replicas` field, and an autoscaler targets the workload.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_replicas_desired{%s}" $part | query }} Desired: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_current{%s}" $part | query }} Current: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_replicas_ready{%s}" $part | query }} Ready: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only hpa-replicas-pinned`{{ end }}. Runbook: `kubegap explain hpa-replicas-pinned`.
-        summary: >-
-          A manifest sets the replicas of an autoscaled workload, so the next deploy will
-          write them.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain hpa-replicas-pinned`.
+        summary: "{{ or $labels.summary \"A manifest sets the replicas of an autoscaled workload, so the next deploy will write them.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="hpa-replicas-pinned", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="hpa-replicas-pinned", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapHpaReplicasPinned", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}
+          or ALERTS{alertname="KubegapHpaReplicasPinned", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-replicas-pinned", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapHpaReplicasPinned", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - check: hpa-inactive
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain hpa-inactive`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: hpa-inactive
     rule:
       alert: KubegapHpaInactive
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "hpa-inactive" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "target-missing" }} The target does not exist, or the controller cannot read or write its scale.{{ end }}
-          {{- if eq .Labels.reason "scaled-to-zero" }} The target is at 0, which switches the HPA off.{{ end }}
-          {{- if eq .Labels.reason "ambiguous" }} Several autoscalers share the target or its pods, so all of them stop.{{ end }}
-          {{- if eq .Labels.reason "no-metrics" }} The controller cannot get a metric.{{ end }}
-          {{- if eq .Labels.reason "no-requests" }} It scales on the utilization of a resource that a container does not request.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_hpa_problem_current_replicas{%s}" $object | query }} Replicas: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_hpa_problem_min_replicas{%s}" $object | query }} Minimum: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_hpa_problem_max_replicas{%s}" $object | query }} Maximum: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only hpa-inactive`{{ end }}. Runbook: `kubegap explain hpa-inactive`.
-        summary: An autoscaler cannot scale its target.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain hpa-inactive`.
+        summary: "{{ or $labels.summary \"An autoscaler cannot scale its target.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="hpa-inactive", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="hpa-inactive", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="hpa-inactive", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="hpa-inactive", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapHpaInactive", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@}
+          or ALERTS{alertname="KubegapHpaInactive", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-inactive", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapHpaInactive", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - besideMixin: ""
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain hpa-capped`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+      skipMixinOverlap:
+        omit: true
     check: hpa-capped
     rule:
       alert: KubegapHpaCapped
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "hpa-capped" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "max-replicas" }} It is at `maxReplicas`, and its metrics ask for more.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_hpa_problem_current_replicas{%s}" $object | query }} Replicas: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_hpa_problem_min_replicas{%s}" $object | query }} Minimum: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- with printf "kubegap_hpa_problem_max_replicas{%s}" $object | query }} Maximum: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only hpa-capped`{{ end }}. Runbook: `kubegap explain hpa-capped`.
-        summary: An autoscaler wants more replicas than its maximum allows.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain hpa-capped`.
+        summary: "{{ or $labels.summary \"An autoscaler wants more replicas than its maximum allows.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="hpa-capped", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="hpa-capped", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="hpa-capped", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="hpa-capped", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapHpaCapped", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@}
+          or ALERTS{alertname="KubegapHpaCapped", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-capped", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapHpaCapped", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
-  - check: hpa-out-of-sync
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain hpa-out-of-sync`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: hpa-out-of-sync
     rule:
       alert: KubegapHpaOutOfSync
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "hpa-out-of-sync" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "labels" }} A label has not reached the HPA, or lingers on it.{{ end }}
-          {{- if eq .Labels.reason "annotations" }} An annotation has not reached the HPA, or lingers on it.{{ end }}
-          {{- if eq .Labels.reason "bounds" }} The HPA has another minimum or maximum.{{ end }}
-          {{- if eq .Labels.reason "hpa-missing" }} The ScaledObject is not paused, and has no HPA.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only hpa-out-of-sync`{{ end }}. Runbook: `kubegap explain hpa-out-of-sync`.
-        summary: An HPA does not reflect the ScaledObject that it was made from.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain hpa-out-of-sync`.
+        summary: "{{ or $labels.summary \"An HPA does not reflect the ScaledObject that it was made from.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="hpa-out-of-sync", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="hpa-out-of-sync", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="hpa-out-of-sync", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapHpaOutOfSync", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}
+          or ALERTS{alertname="KubegapHpaOutOfSync", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-out-of-sync", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapHpaOutOfSync", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
   name: kubegap.hpa
-- entries:
-  - check: deletion-stuck
+- dashboard: kubegap-deletion
+  entries:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain deletion-stuck`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: deletion-stuck
     rule:
       alert: KubegapDeletionStuck
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "deletion-stuck" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "finalizer" }} A controller has not removed its finalizer.{{ end }}
-          {{- if eq .Labels.reason "dependents" }} It waits for other objects: its children, the pods that mount a claim, or the claim of a volume.{{ end }}
-          {{- if eq .Labels.reason "content" }} A namespace still holds objects, or a CRD still has instances.{{ end }}
-          {{- if eq .Labels.reason "api-unavailable" }} A namespace cannot be emptied while an APIService does not answer.{{ end }}
-          {{- if eq .Labels.reason "node" }} A pod is past its grace period, and its node is down or has not confirmed that it stopped.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_deletion_dependents_remaining{%s}" $object | query }} Dependents remaining: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only deletion-stuck`{{ end }}. Runbook: `kubegap explain deletion-stuck`.
-        summary: A deletion is overdue and is making no progress.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain deletion-stuck`.
+        summary: "{{ or $labels.summary \"A deletion is overdue and is making no progress.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="deletion-stuck", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="deletion-stuck", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="deletion-stuck", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="deletion-stuck", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapDeletionStuck", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@}
+          or ALERTS{alertname="KubegapDeletionStuck", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="deletion-stuck", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapDeletionStuck", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 60m
-  - check: orphaned
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain orphaned`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: orphaned
     rule:
       alert: KubegapOrphaned
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "orphaned" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "owner-gone" }} No owner that its ownerReferences name exists, by UID.{{ end }}
-          {{- if eq .Labels.reason "parent-gone" }} The parent that a profile links it to is gone, or it is a released volume whose reclaim policy is Delete.{{ end }}
-          {{- if eq .Labels.reason "detached" }} A controller made it, and it no longer has an owner, as after `--cascade=orphan`.{{ end }}
-          {{- if eq .Labels.reason "invalid-owner" }} It can never be collected: its owner's kind is not served, or is namespaced while it is cluster-scoped.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- with printf "kubegap_deletion_dependents_remaining{%s}" $object | query }} Dependents remaining: {{ first . | value | printf "%.0f" }}.{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only orphaned`{{ end }}. Runbook: `kubegap explain orphaned`.
-        summary: Objects have outlived what they belong to.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain orphaned`.
+        summary: "{{ or $labels.summary \"Objects have outlived what they belong to.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="orphaned", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="orphaned", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="orphaned", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="orphaned", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapOrphaned", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@}
+          or ALERTS{alertname="KubegapOrphaned", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="orphaned", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapOrphaned", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 60m
   name: kubegap.deletion
 - entries:

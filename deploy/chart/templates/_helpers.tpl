@@ -44,10 +44,10 @@ labels: {{- include "kubegap.labels" . | nindent 2 }}
 {{- if or (eq $enabled "true") (and (eq $enabled "auto") $served) }}yes{{ end -}}
 {{- end }}
 
-{{/* Takes (list TEXT TERMS), and fills each @@name@@. In one pass, so that what is filled in stays text. */}}
+{{/* Takes (list TEXT BLANKS), and fills each @@name@@. In one pass, so that what is filled in stays text. */}}
 {{- define "kubegap.fill" -}}
-{{- $terms := last . -}}
+{{- $blanks := last . -}}
 {{- range $index, $piece := splitList "@@" (first .) -}}
-{{- if mod $index 2 }}{{ get $terms $piece }}{{ else }}{{ $piece }}{{ end -}}
+{{- if mod $index 2 }}{{ get $blanks $piece }}{{ else }}{{ $piece }}{{ end -}}
 {{- end -}}
 {{- end }}

@@ -1,4 +1,4 @@
-{{/* files/rules.yaml holds the generated rules with blanks. This fills them as src/generate/terms.rs does. */}}
+{{/* files/rules.yaml holds the generated rules with blanks. This fills them as src/generate/blanks.rs does. */}}
 
 {{- define "kubegap.seconds" -}}
 {{- $units := dict "s" 1 "m" 60 "h" 3600 "d" 86400 "w" 604800 -}}
@@ -17,81 +17,70 @@
 {{ (.Values.config.rules).clusterLabel | default (.Files.Get "files/rules.yaml" | fromYaml).defaults.clusterLabel }}
 {{- end }}
 
-{{/* Takes (list ROOT DEFAULTS), and gives JSON. */}}
-{{- define "kubegap.terms" -}}
-{{- $values := (first .).Values -}}
-{{- $defaults := last . -}}
-{{- $settings := $values.config.rules | default dict -}}
-{{- $cluster := include "kubegap.clusterLabel" (first .) -}}
-{{- $selector := dig "selector" (printf "job=%q" $values.serviceMonitor.job) $settings -}}
-{{- $selector = $selector | trim | trimPrefix "{" | trimSuffix "}" | trim -}}
+{{/* Takes (list ROOT SETTINGS), and gives the value of each blank, as JSON. */}}
+{{- define "kubegap.blanks" -}}
+{{- $config := (first .).Values.config -}}
+{{- $settings := last . -}}
+{{- $selector := dig "selector" (printf "job=%q" (first .).Values.serviceMonitor.job) $settings -}}
 {{- $copied := "" -}}
-{{- range $values.config.labels -}}
-{{- $copied = printf "%s, label_%s" $copied (regexReplaceAll "[^A-Za-z0-9]" . "_") -}}
-{{- end -}}
+{{- range $config.labels }}{{ $copied = print $copied ", label_" (regexReplaceAll "[^A-Za-z0-9]" . "_") }}{{ end -}}
 {{- $added := "" -}}
 {{- range $name, $value := $settings.labels -}}
-{{- if eq $name $cluster }}{{ fail (printf "config.rules.labels: alerts already have the label %s" $name) }}{{ end -}}
+{{- if eq $name $settings.clusterLabel }}{{ fail (print "config.rules.labels: alerts already have the label " $name) }}{{ end -}}
 {{- $added = printf "%s, %s=%q" $added $name $value -}}
 {{- end -}}
-{{- $named := list -}}
+{{- $clusters := list -}}
 {{- range $settings.clusters -}}
-{{- $named = append $named (printf `label_replace(vector(1), "%s", %q, "", "")` $cluster (replace "$" "$$" .)) -}}
+{{- $clusters = append $clusters (printf `label_replace(vector(1), "%s", %q, "", "")` $settings.clusterLabel (replace "$" "$$" .)) -}}
 {{- end -}}
-{{- $seen := printf "max by (%s) (last_over_time(kubegap_build_info{%s}[1d])) or on () vector(1)" $cluster $selector -}}
-{{- $absent := include "kubegap.seconds" ($settings.absentWait | default $defaults.absentWait) | atoi -}}
+{{- $absent := include "kubegap.seconds" $settings.absentWait | atoi -}}
 {{- $blind := div (mul $absent 3) 2 -}}
+{{- $hold := add $blind (include "kubegap.seconds" $settings.holdBeyondBlind) -}}
+{{- $override := include "kubegap.seconds" ($config.overrideWindow | default $settings.overrideWindow) -}}
+{{- $isRenamed := ne $settings.namespaceLabel "namespace" -}}
 {{- dict
-  "selector" $selector
-  "quotedSelector" (quote $selector)
-  "cluster" $cluster
+  "selector" ($selector | trim | trimPrefix "{" | trimSuffix "}" | trim)
+  "cluster" $settings.clusterLabel
+  "scope" (prepend ($settings.keepLabels | default list) $settings.clusterLabel | join ", ")
+  "namespace" $settings.namespaceLabel
+  "copyNamespace" (ternary "label_replace" "" $isRenamed)
+  "copyNamespaceArguments" (ternary (printf `, "namespace", "$1", %q, "(.*)"` $settings.namespaceLabel) "" $isRenamed)
   "copied" $copied
   "added" $added
-  "expected" (join " or " $named | default $seen)
+  "clusters" (join " or " $clusters)
   "absentWait" (include "kubegap.span" $absent)
   "blindWait" (include "kubegap.span" $blind)
-  "hold" (include "kubegap.span" (add $blind (include "kubegap.seconds" $defaults.holdBeyondBlind | atoi)))
-  "overrideWindow" (include "kubegap.seconds" ($values.config.overrideWindow | default $defaults.overrideWindow))
+  "hold" (include "kubegap.span" $hold)
+  "overrideSeconds" $override
+  "overrideAndHold" (include "kubegap.span" (add $override $hold))
   | toJson -}}
-{{- end }}
-
-{{/* Takes (list RULE TERMS SETTINGS), and changes the rule in place. */}}
-{{- define "kubegap.finishRule" -}}
-{{- $rule := first . -}}
-{{- $terms := index . 1 -}}
-{{- $settings := last . -}}
-{{- range $part := list $rule $rule.annotations -}}
-{{- range $key := list "expr" "for" "description" -}}
-{{- if hasKey $part $key }}{{ $_ := set $part $key (include "kubegap.fill" (list (get $part $key) $terms)) }}{{ end -}}
-{{- end -}}
-{{- end -}}
-{{- range $name, $value := $settings.labels -}}
-{{- /* Prometheus reads a label's value as a template. */ -}}
-{{- $verbatim := ternary (printf "{{ %q }}" $value) $value (contains "{{" $value) -}}
-{{- $_ := set $rule "labels" (set ($rule.labels | default dict) $name $verbatim) -}}
-{{- end -}}
-{{- with $settings.runbookUrl -}}
-{{- $url := ternary . (print . "#%s") (or (contains "%s" .) (contains "#" .)) -}}
-{{- $_ := set $rule.annotations "runbook_url" (replace "%s" (lower $rule.alert) $url) -}}
-{{- end -}}
 {{- end }}
 
 {{- define "kubegap.ruleGroups" -}}
 {{- $file := .Files.Get "files/rules.yaml" | fromYaml -}}
-{{- $terms := include "kubegap.terms" (list . $file.defaults) | fromJson -}}
-{{- $settings := .Values.config.rules | default dict -}}
-{{- $checks := .Values.config.checks | default dict -}}
+{{- $settings := merge (.Values.config.rules | default dict | deepCopy) $file.defaults -}}
+{{- $blanks := include "kubegap.blanks" (list . $settings) | fromJson -}}
+{{- $runbook := $settings.runbookUrl | default "" -}}
+{{- if not (regexMatch "%s|#" $runbook) }}{{ $runbook = print $runbook "#%s" }}{{ end -}}
 {{- $groups := list -}}
 {{- range $file.groups -}}
 {{- $rules := list -}}
+{{- $dashboard := $settings.dashboardUrl | default "" -}}
+{{- if not (contains "/d/" $dashboard) }}{{ $dashboard = print (trimAll "/" $dashboard) "/d/" .dashboard }}{{ end -}}
+{{- $_ := set $blanks "dashboardUrl" (print $dashboard (ternary "&" "?" (contains "?" $dashboard))) -}}
 {{- range .entries -}}
-{{- $check := get $checks (.check | default "") | default dict -}}
-{{- if and $settings.skipMixinOverlap (hasKey . "besideMixin") }}{{ $_ := set .rule "expr" .besideMixin }}{{ end -}}
-{{- if and .rule.expr (ne (toString $check.enabled) "false") -}}
-{{- $_ := set $terms "wait" (include "kubegap.seconds" ($check.wait | default .wait | default "0s")) -}}
-{{- include "kubegap.finishRule" (list .rule $terms $settings) -}}
-{{- $rules = append $rules .rule -}}
+{{- $rule := .rule -}}
+{{- $check := get ($.Values.config.checks | default dict) (.check | default "") | default dict -}}
+{{- range $key, $change := .changes }}{{ if get $settings $key }}{{ $rule = mergeOverwrite $rule $change }}{{ end }}{{ end -}}
+{{- $_ := set $blanks "waitSeconds" (include "kubegap.seconds" ($check.wait | default .wait | default "0s")) -}}
+{{- $_ = set $blanks "runbookUrl" (replace "%s" (lower $rule.alert) $runbook) -}}
+{{- range $part := list $rule $rule.annotations }}{{ range $key, $text := $part }}{{ if kindIs "string" $text -}}
+{{- $_ = set $part $key (include "kubegap.fill" (list $text $blanks)) -}}
+{{- end }}{{ end }}{{ end -}}
+{{- range $name, $value := $settings.labels -}}
+{{- $_ = set $rule.labels $name (ternary (printf "{{ %q }}" $value) $value (contains "{{" $value)) -}}
 {{- end -}}
+{{- if not (or $rule.omit (eq (toString $check.enabled) "false")) }}{{ $rules = append $rules $rule }}{{ end -}}
 {{- end -}}
 {{- if $rules }}{{ $groups = append $groups (dict "name" .name "rules" $rules) }}{{ end -}}
 {{- end -}}

@@ -1,5 +1,5 @@
 {{- if .Values.dashboards.enabled }}
-{{- $terms := dict "cluster" (include "kubegap.clusterLabel" .) }}
+{{- $blanks := dict "cluster" (include "kubegap.clusterLabel" .) }}
 {{- range $path, $_ := .Files.Glob "files/dashboards/*.json" }}
 ---
 apiVersion: v1
@@ -12,6 +12,6 @@ metadata:
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 data:
-  {{ base $path }}: | {{- include "kubegap.fill" (list ($.Files.Get $path) $terms) | trim | nindent 4 }}
+  {{ base $path }}: | {{- include "kubegap.fill" (list ($.Files.Get $path) $blanks) | trim | nindent 4 }}
 {{- end }}
 {{- end }}

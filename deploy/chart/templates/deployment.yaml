@@ -14,8 +14,8 @@ spec:
   template:
     metadata:
       labels: {{- include "kubegap.labels" (list . .Values.podLabels) | nindent 8 }}
-      {{- /* kubegap reads its configuration once, and asks rarely for kinds outside its role. */}}
-      {{- $checksum := dict "checksum/config" (list .Values.config .Values.rbac | toJson | sha256sum) }}
+      {{- /* kubegap reloads its configuration, but asks rarely for kinds outside its role. */}}
+      {{- $checksum := dict "checksum/rbac" (.Values.rbac | toJson | sha256sum) }}
       annotations: {{- merge $checksum (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "kubegap.serviceAccount" . | quote }}
@@ -32,6 +32,9 @@ spec:
             - {{ printf "--listen=%s:8080" (ternary "[::]" "0.0.0.0" .Values.ipv6) | quote }}
             {{- if .Values.statusPage }}
             - --page-listen=127.0.0.1:8081
+            {{- end }}
+            {{- with .Values.clusterName }}
+            - {{ print "--cluster-name=" . | quote }}
             {{- end }}
             {{- if $tls.secretName }}
             - --tls-cert-file=/etc/kubegap/tls/tls.crt

@@ -3,7 +3,7 @@
 use super::holder;
 use super::holds::Hold;
 use crate::causes;
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::{Builtin, Object};
 use crate::model::{CheckId, ObjectRef, Reason, Severity};
@@ -32,6 +32,7 @@ pub const CHECK: Check = Check {
     uses: &[Builtin::Namespace, Builtin::Node],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The object has a deletionTimestamp that has passed, and it is still there. A pod's is the end of its \
                   grace period. The problem is named after the end of the chain, and counts all that wait on it. Its \

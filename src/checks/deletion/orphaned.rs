@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Loss, Orphan, holder, words};
 use crate::advice::{Advice, Step, arguments, kubectl};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity, Time};
@@ -32,6 +32,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Complete,
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The object's owner or parent is proven to be gone, and the object is still there. The orphans of one \
                   parent are one problem. Its clock starts again whenever one of them goes, so a teardown that is \

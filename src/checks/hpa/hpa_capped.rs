@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::began;
 use crate::advice::{Advice, Step, kubectl, patch};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, MixinOverlap, OnFiles, Runbook};
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity};
 
@@ -19,6 +19,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Hpa]),
+    alert: AlertTraits { mixin_overlap: MixinOverlap::Whole, ..AlertTraits::USUAL },
     runbook: Runbook {
         meaning: "The HPA has reached its maximum, and its controller reports that the metrics ask for more. An HPA \
             that is content at its maximum is not reported, nor is one whose minimum equals its maximum.",

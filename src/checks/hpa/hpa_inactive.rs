@@ -6,7 +6,7 @@ use super::requests::{self, MissingRequest};
 use super::{began, in_window, scale_up};
 use crate::advice::{Advice, Step, kubectl, quoted, some_of};
 use crate::causes;
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::hpa::Hpa;
 use crate::kinds::{Builtin, Object, ScaleTarget};
@@ -34,6 +34,7 @@ pub const CHECK: Check = Check {
     uses: &[Builtin::Deployment, Builtin::StatefulSet],
     consults: super::SURVEYED,
     on_files: OnFiles::Spec,
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The HPA exists and does nothing. A target that KEDA, Flagger or Argo Rollouts parks at 0 is not \
             reported.",

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::advice::{Advice, Step, kubectl, some_of};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::hpa::Hpa;
 use crate::kinds::{Builtin, Object};
@@ -29,6 +29,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Hpa]),
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "KEDA copies a ScaledObject's bounds, labels and annotations to an HPA. An edit to the labels or \
             annotations alone does not make it look again, and it overlooks removed keys even when it does. KEDA's own \

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{hpa_out_of_sync, in_window, scale_up, unpinning};
 use crate::advice::{Advice, Step, kubectl, some_of};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AfterRestart, AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::authorship::Tool;
 use crate::kinds::hpa::Hpa;
@@ -31,6 +31,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Changes,
+    alert: AlertTraits { after_restart: AfterRestart::OverrideForgotten, ..AlertTraits::USUAL },
     runbook: Runbook {
         meaning: "A deploy, a command or a controller changed the replicas of an autoscaled object. The detail is the \
             writer's field manager, or `unknown` if nobody owned the field afterwards. Only `kubegap serve` sees this, \

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{in_window, unpinning};
 use crate::advice::Advice;
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::authorship::{LastApplied, Ownership, Tool};
 use crate::kinds::{Builtin, Object, ScaleTarget};
@@ -25,6 +25,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Spec,
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "Both a manifest and an autoscaler set this workload's replicas. In files, kubegap sees the field. In \
             a cluster it needs firm evidence: kubectl's last-applied annotation has the field, a server-side applier \

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::remedy::{ONE_AT_A_TIME, all_but_one, grow, risk, set_rule, sum, where_to_edit};
 use super::size::{At, Size};
 use crate::advice::{Advice, some_of};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Reason, Severity};
 use crate::state::State;
@@ -22,6 +22,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Spec,
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "At its present size and full health, the budget allows an eviction. At the minimum of the \
             workload's HorizontalPodAutoscaler it allows none, and the finding becomes `pdb-never-allows`.",

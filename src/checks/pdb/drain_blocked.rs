@@ -13,7 +13,7 @@ use super::remedy::operators_step;
 use super::survey::Guarded;
 use super::{drains, exhausted, never_allows};
 use crate::advice::{Advice, Step, kubectl, some_of};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AfterRestart, AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::{Finding, Topic};
 use crate::kinds::node::Drainer;
 use crate::kinds::{Builtin, Object};
@@ -33,6 +33,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Node, Builtin::Pod]),
+    alert: AlertTraits { after_restart: AfterRestart::DatedFromInfo, is_news: true, ..AlertTraits::USUAL },
     runbook: Runbook {
         meaning: "The node is cordoned, or has the removal taint of Karpenter or the cluster autoscaler, and the API \
             would refuse to evict a pod on it. It dates from the later of the cordon and the budget's last progress, \

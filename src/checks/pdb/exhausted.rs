@@ -7,7 +7,7 @@ use super::budget::Budget;
 use super::pods::{count, is_healthy};
 use super::remedy::change;
 use crate::advice::{Advice, Step, arguments, counted, kubectl};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::{Finding, Topic};
 use crate::kinds::Builtin;
 use crate::model::{CheckId, ObjectRef, Reason, Severity};
@@ -24,6 +24,7 @@ pub const CHECK: Check = Check {
     uses: &[Builtin::Hpa],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[Builtin::Pdb, Builtin::Pod]),
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The budget would allow an eviction at full health, but too few of its pods are ready, and it is \
             holding at least one pod in place. It dates from when the budget ran out or a pod last became ready, so a \

@@ -11,7 +11,7 @@ use super::remedy::{ONE_AT_A_TIME, all_but_one, grow, narrow, operators_step, ri
 use super::size::Size;
 use super::{SIZING, exhausted, overlap};
 use crate::advice::{Advice, Step, kubectl, some_of};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::kinds::pdb::Rule;
@@ -34,6 +34,7 @@ pub const CHECK: Check = Check {
     uses: &[Builtin::Hpa],
     consults: super::SURVEYED,
     on_files: OnFiles::Spec,
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The eviction API would refuse this budget's ready pods even with every one of them healthy. Waiting \
             does not help. Budgets that a known operator keeps so on purpose are not reported, and one that covers \

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::budget::Budget;
 use crate::advice::{Advice, Step, kubectl, quoted};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::kinds::{Builtin, Object};
 use crate::model::facts::Fact;
 use crate::model::{CheckId, Labels, Reason, Selector, Severity};
@@ -30,6 +30,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Complete,
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "Nothing in the budget's namespace matches its selector, not even the template of a workload that is \
             scaled to 0. Budgets that a known operator leaves empty on purpose are not reported.",

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::subject::Replicated;
 use crate::advice::{Advice, Step, counted, kubectl, patch};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::facts::{OperatorError, UnsafeSize};
@@ -27,6 +27,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The API server accepted a size, and the operator runs another. The resource may well report that it \
             is ready. The desired size is the one in the stored spec; the applied one is that of the workload that \

@@ -9,7 +9,7 @@ use super::shortage::Shortage;
 use super::subject::Replicated;
 use crate::advice::{Advice, counted};
 use crate::causes;
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, MixinOverlap, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::facts::Counts;
@@ -26,6 +26,10 @@ pub const CHECK: Check = Check {
     uses: &[Builtin::Node],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
+    alert: AlertTraits {
+        mixin_overlap: MixinOverlap::Kinds(&[Builtin::Deployment, Builtin::StatefulSet, Builtin::DaemonSet]),
+        ..AlertTraits::USUAL
+    },
     runbook: Runbook {
         meaning: "A workload, a custom resource or one of its components has fewer ready replicas than it asks for, \
             and is not getting closer. A pod that crashes or is evicted again and again does not count as ready, even \

@@ -9,7 +9,7 @@ use super::shortage::rolling_since;
 use super::subject::Replicated;
 use crate::advice::{Advice, Step, counted, kubectl};
 use crate::causes::{self, Obstacle};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, MixinOverlap, OnFiles, Runbook};
 use crate::finding::{Finding, Root, Topic};
 use crate::kinds::Builtin;
 use crate::kinds::workload::{Strategy, Workload, WorkloadStatus};
@@ -35,6 +35,10 @@ pub const CHECK: Check = Check {
     uses: &[Builtin::Node],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
+    alert: AlertTraits {
+        mixin_overlap: MixinOverlap::Kinds(&[Builtin::Deployment, Builtin::StatefulSet, Builtin::DaemonSet]),
+        ..AlertTraits::USUAL
+    },
     runbook: Runbook {
         meaning: "Pods of a Deployment, StatefulSet or DaemonSet still have an old template, and no new pod has become \
             ready for a while. The old pods may all be ready, so nothing else looks wrong. Pods that `OnDelete` or a \

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::replicas_ignored;
 use super::subject::Replicated;
 use crate::advice::{Advice, Step, kubectl};
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, MixinOverlap, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::kinds::workload::Workload;
@@ -22,6 +22,10 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: super::SURVEYED,
     on_files: OnFiles::Status(&[]),
+    alert: AlertTraits {
+        mixin_overlap: MixinOverlap::Kinds(&[Builtin::Deployment, Builtin::StatefulSet]),
+        ..AlertTraits::USUAL
+    },
     runbook: Runbook {
         meaning: "The spec of a workload or a custom resource has changed, and its controller has not recorded that it \
             saw the change. A custom resource whose status never names a generation is not judged.",

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use crate::advice::Advice;
 use crate::causes;
-use crate::checks::{Check, Context, Findings, OnFiles, Runbook};
+use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::Builtin;
 use crate::model::{CheckId, ObjectRef, Reason, Severity};
@@ -26,6 +26,7 @@ pub const CHECK: Check = Check {
     uses: &[],
     consults: &Builtin::WORKLOADS,
     on_files: OnFiles::Status(&[Builtin::Service]),
+    alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "An admission webhook has `failurePolicy: Fail`, and the API server has nowhere to send its requests. \
                   It is critical while it refuses a workload's pods. The workloads and the deletions that it holds up \

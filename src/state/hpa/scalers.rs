@@ -72,6 +72,10 @@ impl Scalers {
         held(&self.delegates, target, tables).filter_map(|object| Some((object, object.facts().scaling.known()?)))
     }
 
+    pub fn forget_profiles(&mut self) {
+        self.kinds = Arc::default();
+    }
+
     pub fn kinds(&self, tables: &Tables) -> &[DelegateKind] {
         self.kinds.get_or_init(|| delegate_kinds(&tables.config().profiles))
     }

@@ -5,14 +5,14 @@ use std::fs;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{AWKWARD_RULES, configured, shipped};
+use super::{AWKWARD_RULES, configured, rules_for, shipped};
 use crate::harness::{Exporter, Prometheus, eventually, yaml};
 
 #[test]
 fn quotes_braces_and_newlines_stay_text_on_a_real_prometheus() {
     let exporter = Exporter::demo();
     let job = Prometheus::job(json!([{ "targets": [exporter.address], "labels": { "region": "eu" } }]));
-    let rules = configured(AWKWARD_RULES, &["generate", "rules"]).exits(0).stdout;
+    let rules = rules_for(AWKWARD_RULES);
     let prometheus = Prometheus::start(json!({ "scrape_configs": [job] }), &rules);
     let settings = &yaml(AWKWARD_RULES)[0]["rules"];
     let alert = |name: &str, region: &Value| {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::incidents::{Incidents, NO_METRICS_SERVER, PROBLEMS};
 use super::on_call::OnCall;
 use super::rules::ALERTS;
+use super::{RELEASED_RULES, rules_for};
 use crate::harness::{Cluster, Namespace, PodState, Run, deployment, eventually, hpa, merged, name_of, pdb};
 
 /// Longer than any step of a healthy change takes on a busy machine.
@@ -56,13 +57,13 @@ fn each_incident_is_one_alert_through_restarts_until_it_is_fixed() {
         }
     }
 
-    let why = format!("`kubegap why poddisruptionbudget.policy/injector -n {shop}`");
-    on_call.assert_description("KubegapPdbNeverAllows", &["max-unavailable-zero", "With every pod ready: 0.", &why]);
+    let patch = format!("`kubectl patch poddisruptionbudget/injector -n {shop}");
+    on_call.assert_description("KubegapPdbNeverAllows", &["max-unavailable-zero", &patch, "\nRisk: "]);
     on_call
-        .assert_description("KubegapReplicasIgnored", &["orders (haproxy)", "unsafe-size", "Desired: 1. Current: 2."]);
+        .assert_description("KubegapReplicasIgnored", &["orders (haproxy)", "unsafe-size", "1 replica", "at least 2"]);
     on_call.assert_description("KubegapHpaOutOfSync", &[&format!("ScaledObject {shop}/worker"), "labels (tier)"]);
-    on_call.assert_description("KubegapHpaOverridden", &["Replicas went from 5 to 1, by helm."]);
-    on_call.assert_description("KubegapOrphaned", &["parent-gone", "Objects affected: 3.", "Dependents remaining: 3."]);
+    on_call.assert_description("KubegapHpaOverridden", &["helm", "from 5 to 1"]);
+    on_call.assert_description("KubegapOrphaned", &["parent-gone", "one of 3", "Also affected: "]);
     for page in on_call.pages() {
         let alert = on_call.notification(&page);
         assert_eq!([&alert["labels"]["namespace"], &alert["labels"]["label_team"]], [shop, "shop"], "{page}");
@@ -80,15 +81,21 @@ fn each_incident_is_one_alert_through_restarts_until_it_is_fixed() {
     on_call.expect_pages(6, &all("resolved"));
 }
 
-/// A description ends with the next command, which shows the object, and with the one that prints the runbook.
+/// Each command of a description runs as typed. One that would change something is only tried.
 fn assert_commands_lead_somewhere(cluster: &Cluster, alert: &Value) {
-    let (_, advice) = alert["annotations"]["description"].as_str().unwrap().split_once("Next: ").unwrap();
-    for (command, subject) in advice.split('`').skip(1).step_by(2).zip_eq(["name", "alertname"]) {
-        let words = command.split(' ').collect_vec();
-        let output =
-            if words[0] == "kubectl" { cluster.kubectl(&words[1..]) } else { cluster.kubegap(&words[1..]).run() };
-        let subject = alert["labels"][subject].as_str().unwrap();
-        assert!(output.code < 2 && output.stdout.contains(subject), "{command}: {output:?}");
+    let commands = alert["annotations"]["description"].as_str().unwrap().split('`').skip(1).step_by(2).collect_vec();
+    assert_eq!(commands.len(), 2, "a step and the runbook: {alert:#}");
+    for command in commands {
+        let words = shlex::split(command).unwrap();
+        let output = match &words.iter().map(String::as_str).collect_vec()[..] {
+            ["kubegap", arguments @ ..] => cluster.kubegap(arguments).run(),
+            ["kubectl", "edit", arguments @ ..] => cluster.kubectl(&[&["get"], arguments].concat()),
+            ["kubectl", arguments @ ..] if ["get", "describe"].contains(&arguments[0]) => cluster.kubectl(arguments),
+            ["kubectl", arguments @ ..] => cluster.kubectl(&[arguments, &["--dry-run=server"]].concat()),
+            // A piece of a manifest, or another tool's command.
+            _ => continue,
+        };
+        assert!(output.code < 2 && !(output.stdout + &output.stderr).is_empty(), "{command}");
     }
 }
 
@@ -135,7 +142,7 @@ fn a_busy_healthy_cluster_sends_nothing_and_lost_nodes_send_one_alert() {
         let scrape = exporter.wait_for_value("kubegap_problem_objects", &[("kind", "Cluster")], short.len() as f64);
         assert_eq!(scrape.problems(&[]).len(), expected.len(), "no other problem is waiting to alert");
     }
-    on_call.assert_description("KubegapReplicasShort cluster", &["node-unavailable", "`kubegap check --only"]);
+    on_call.assert_description("KubegapReplicasShort cluster", &["node-unavailable", "Also affected: "]);
     let labels = &on_call.notification("firing KubegapReplicasShort cluster")["labels"];
     assert!(labels["namespace"].is_null() && labels["label_team"].is_null(), "{labels}");
 }
@@ -222,4 +229,27 @@ fn an_outage_raises_kubegaps_own_alert_and_resolves_no_other() {
 
     namespace.delete("PodDisruptionBudget", "web");
     on_call.expect_pages(5, &["resolved KubegapPdbNeverAllows web warning"]);
+}
+
+#[test]
+fn a_drain_that_starts_to_wait_on_an_alerting_budget_notifies_once_under_these_rules_and_the_released_ones() {
+    let cluster = Cluster::dedicated(&[]);
+    let (namespace, nodes) = (cluster.namespace("drained"), [(); 2].map(|()| cluster.add_node("node")));
+    let _kubelet = namespace.kubelet(&[&nodes[0], &nodes[1]]);
+    namespace.create(&deployment("web", 2));
+    namespace.create(&pdb("web", json!({ "maxUnavailable": 0 })));
+    namespace.wait_for("Deployment", "web", is_rolled_out);
+    // Both nodes are cordoned within the drain's wait, as by one command.
+    let config = "checks: {pdb-never-allows: {wait: 2s}, drain-blocked: {wait: 8s}}";
+    let released = RELEASED_RULES.replace("1800", "8").replace("900", "2");
+    let on_calls = [rules_for(config), released].map(|rules| OnCall::with_rules(&cluster, config, &rules));
+    let expect = |skipped, page: &str| on_calls.iter().for_each(|on_call| on_call.expect_pages(skipped, &[page]));
+    expect(0, "firing KubegapPdbNeverAllows web warning");
+
+    cluster.kubectl(&["cordon", &nodes[0], &nodes[1]]);
+    expect(1, "firing KubegapDrainBlocked web warning");
+    on_calls[0].assert_description("KubegapDrainBlocked", &[&nodes[0], &nodes[1]]);
+
+    cluster.kubectl(&["uncordon", &nodes[0], &nodes[1]]);
+    expect(2, "resolved KubegapDrainBlocked web warning");
 }

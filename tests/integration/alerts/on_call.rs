@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::configured;
+use super::rules_for;
 use crate::harness::{Alertmanager, Cluster, Exporter, Prometheus, eventually, free_port, kubegap};
 
 pub struct OnCall {
@@ -20,6 +20,10 @@ pub struct OnCall {
 impl OnCall {
     /// The exporters and the rules get the same configuration.
     pub fn start(cluster: &Cluster, config: &str) -> Self {
+        Self::with_rules(cluster, config, &rules_for(config))
+    }
+
+    pub fn with_rules(cluster: &Cluster, config: &str, rules: &str) -> Self {
         let addresses = [(); 2].map(|()| format!("127.0.0.1:{}", free_port()));
         let kubeconfig = cluster.kubeconfig().to_owned();
         let exporters = addresses.iter().map(|address| exporter(&kubeconfig, address, config)).collect();
@@ -27,10 +31,8 @@ impl OnCall {
         // As the Prometheus operator labels a target: no alert may take on kubegap's own namespace.
         let target = |address| json!({ "targets": [address], "labels": { "namespace": "monitoring", "pod": address } });
         let job = Prometheus::job(addresses.iter().map(target).collect());
-        let prometheus = Prometheus::start(
-            json!({ "scrape_configs": [job], "alerting": alertmanager.alerting() }),
-            &configured(config, &["generate", "rules"]).exits(0).stdout,
-        );
+        let prometheus =
+            Prometheus::start(json!({ "scrape_configs": [job], "alerting": alertmanager.alerting() }), rules);
         let on_call = Self { prometheus, exporters, alertmanager, addresses, kubeconfig, config: config.to_owned() };
         on_call.settle();
         on_call
@@ -40,7 +42,7 @@ impl OnCall {
     pub fn restart_exporters(&mut self) {
         self.exporters.clear();
         self.prometheus.wait_for("sum(up) == 0");
-        self.evaluate();
+        self.prometheus.evaluate();
         let start = |address: &String| exporter(&self.kubeconfig, address, &self.config);
         self.exporters = self.addresses.iter().map(start).collect();
         self.settle();
@@ -49,22 +51,7 @@ impl OnCall {
     /// Waits until Prometheus has both exporters' verdicts on every check, and has run its rules on them.
     pub fn settle(&self) {
         self.prometheus.wait_for("sum(min by (instance) (kubegap_check_evaluated)) == 2");
-        self.evaluate();
-    }
-
-    /// Waits for two more rounds of every group of rules, so that one began after this call.
-    fn evaluate(&self) {
-        let rounds = || {
-            let rules = self.prometheus.get("/api/v1/rules");
-            rules["groups"].as_array().unwrap().iter().map(|group| group["lastEvaluation"].clone()).collect_vec()
-        };
-        for _ in 0..2 {
-            let before = rounds();
-            eventually("a round of the rules", || {
-                let all_ran = rounds().iter().zip(&before).all(|(now, before)| now != before);
-                all_ran.then_some(()).ok_or_else(String::new)
-            });
-        }
+        self.prometheus.evaluate();
     }
 
     /// Each notification so far, as `STATUS ALERT NAME SEVERITY`.

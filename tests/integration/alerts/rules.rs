@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::{configured, shipped};
-use crate::harness::{Run, kubegap, merged, tool, yaml};
+use super::{rules_for, shipped};
+use crate::harness::{Run, merged, tool, yaml};
 
 /// Each check's alert, and its wait in minutes.
 pub const ALERTS: [(&str, &str, u64); 16] = [
@@ -30,88 +30,114 @@ pub const ALERTS: [(&str, &str, u64); 16] = [
 ];
 
 const RULES: &str = "alerts/kubegap.rules.yaml";
+const RELEASED: &str = "tests/integration/alerts/released/rules.yaml";
 
-fn promtool(rules: &str, series: Vec<Value>, expected: Value) {
-    let test = merged(json!({ "interval": "1m", "input_series": series }), expected);
+fn promtool(rules: &str, tests: &[Value]) {
     let file = NamedTempFile::new().unwrap();
-    fs::write(&file, json!({ "rule_files": [rules], "tests": [test] }).to_string()).unwrap();
+    fs::write(&file, json!({ "rule_files": [rules], "tests": tests }).to_string()).unwrap();
     tool("promtool").args(["test", "rules"]).arg(file.path()).run().exits(0);
+}
+
+fn test(series: Vec<Value>, expected: Value) -> [Value; 1] {
+    [completed(merged(json!({ "interval": "1m", "input_series": series }), expected))]
+}
+
+/// Adds what an exporter publishes beside the series that a case spells out: when each problem is due, after its
+/// check's usual wait, and that it is synced while its kinds are live.
+fn completed(mut test: Value) -> Value {
+    let implied = |input: &Value| {
+        let (name, labels) = input["series"].as_str()?.split_once('{')?;
+        let values = input["values"].as_str().expect("quote a value such as 0x90, which YAML reads as a number");
+        if name == "kubegap_resource_state" && labels.contains(r#"state="live""#) {
+            return Some(json!({ "series": format!("kubegap_synced{{{labels}"), "values": values }));
+        }
+        let (.., wait) = ALERTS.iter().find(|(_, check, _)| labels.contains(&format!(r#"check="{check}""#)))?;
+        let later = |run: &str| match run.split_once('x').map(|(since, length)| (since.parse::<u64>(), length)) {
+            Some((Ok(since), length)) => format!("{}x{length}", since + wait * 60),
+            _ => run.to_owned(),
+        };
+        let series = format!("kubegap_problem_due_timestamp_seconds{{{labels}");
+        (name == "kubegap_problem_since_timestamp_seconds")
+            .then(|| json!({ "series": series, "values": values.split(' ').map(later).join(" ") }))
+    };
+    let inputs = test["input_series"].as_array_mut().unwrap();
+    inputs.extend(inputs.iter().filter_map(implied).collect_vec());
+    test
+}
+
+fn cases(name: &str) -> Vec<Value> {
+    let file = fs::read_to_string(shipped(&format!("tests/integration/alerts/promtool/{name}.yaml"))).unwrap();
+    yaml(&file)[0]["tests"].as_array().unwrap().clone()
 }
 
 /// The series of a problem that begins at minute 5, and lasts for this many more.
 fn problem(labels: &str, minutes: u64) -> [Value; 2] {
-    [("since_timestamp_seconds", 300), ("objects", 1)].map(|(metric, value)| {
+    let text =
+        r#", summary="It is down", what="None is ready.", step="Look.", command="kubectl get pods", risk="None.""#;
+    [("since_timestamp_seconds", 300, ""), ("info", 1, text)].map(|(metric, value, text)| {
         json!({
-            "series": format!(r#"kubegap_problem_{metric}{{job="kubegap", severity="warning", {labels}}}"#),
+            "series": format!(r#"kubegap_problem_{metric}{{job="kubegap", severity="warning", {labels}{text}}}"#),
             "values": format!("_x5 {value}x{minutes} stale"),
         })
     })
 }
 
-fn in_sight() -> Value {
-    json!({ "series": r#"kubegap_resource_state{job="kubegap", kind="Pod", state="live"}"#, "values": "1x70" })
-}
-
 #[test]
-fn every_alert_fires_at_its_wait_for_each_reason_and_is_silent_before_and_after() {
-    let runbook = kubegap(&["generate", "runbooks"]).run().exits(0).stdout;
+fn every_alert_fires_at_its_wait_with_its_text_and_is_silent_before_and_after() {
     let cases = ALERTS.map(|(alert, check, wait)| {
-        let section = runbook.split("\n## ").find(|section| section.starts_with(alert)).unwrap();
-        let summary = section.lines().nth(2).unwrap();
-        let reasons = section.split("\n### ").nth(1).unwrap().lines();
-        let reasons = reasons.filter_map(|line| line.strip_prefix("- `")?.split_once("`: ")).collect_vec();
-        assert!(!reasons.is_empty(), "{section}");
-
         let age = match wait {
             0 => "0s".to_owned(),
             60 => "1h 0m 0s".to_owned(),
             minutes => format!("{minutes}m 0s"),
         };
-        let next = if check == "hpa-overridden" { "kubectl describe" } else { "kubegap why" };
-        let series = reasons.iter().flat_map(|(reason, _)| {
-            let object = format!(r#"namespace="shop", group="example.test", kind="Widget", name="{reason}""#);
-            problem(&format!(r#"{object}, check="{check}", reason="{reason}""#), wait)
-        });
-        let firing = reasons.iter().map(|(reason, meaning)| {
-            let meaning = meaning.split_inclusive(". ").next().unwrap().trim_end();
-            let description = format!(
-                "Widget shop/{reason}, for {age}. Cause: {reason}. {meaning} \
-                 Next: `{next} widget.example.test/{reason} -n shop`. Runbook: `kubegap explain {check}`."
-            );
-            json!({
-                "exp_labels": { "namespace": "shop", "group": "example.test", "kind": "Widget", "name": reason, "severity": "warning" },
-                "exp_annotations": { "summary": summary, "description": description },
-            })
+        let object = r#"cluster="eu", namespace="shop", group="example.test", kind="Widget", name="web""#;
+        let series = problem(&format!(r#"{object}, check="{check}", reason="quota", detail="pods""#), wait);
+        let description = format!(
+            "Widget shop/web in eu, for {age}. Cause: quota (pods).\nNone is ready.\nNext: Look.\n\
+             `kubectl --context eu get pods`\nRisk: None.\nRunbook: `kubegap explain {check}`."
+        );
+        let firing = json!({
+            "exp_labels": {
+                "cluster": "eu", "namespace": "shop", "group": "example.test", "kind": "Widget", "name": "web",
+                "severity": "warning",
+            },
+            "exp_annotations": { "summary": "It is down", "description": description },
         });
         let at = |minute: u64, alerts: Vec<Value>| {
             json!({ "alertname": alert, "eval_time": format!("{minute}m"), "exp_alerts": alerts })
         };
-        (series.collect_vec(), [at(4 + wait, vec![]), at(5 + wait, firing.collect()), at(6 + wait, vec![])])
+        (series, [at(4 + wait, vec![]), at(5 + wait, vec![firing]), at(6 + wait, vec![])])
     });
-    let series = cases.iter().flat_map(|(series, _)| series.clone()).chain([in_sight()]).collect();
+    let synced = json!({ "series": r#"kubegap_synced{job="kubegap", cluster="eu"}"#, "values": "1x70" });
+    let series = cases.iter().flat_map(|(series, _)| series.clone()).chain([synced]).collect();
     let expected = cases.iter().flat_map(|(_, expected)| expected).collect_vec();
-    promtool(&shipped(RULES), series, json!({ "alert_rule_test": expected }));
+    promtool(&shipped(RULES), &test(series, json!({ "alert_rule_test": expected })));
 
     let rules = yaml(&fs::read_to_string(shipped(RULES)).unwrap()).remove(0);
     let rules = rules["groups"].as_array().unwrap().iter().flat_map(|group| group["rules"].as_array().unwrap());
-    let untested = rules.map(|rule| &rule["alert"]).filter(|name| ALERTS.iter().all(|(alert, ..)| *name != alert));
-    let own = ["KubegapAbsent", "KubegapBlind", "KubegapTruncated", "KubegapUnjudged"];
-    assert_eq!(untested.collect_vec(), own, "see promtool/own.yaml");
+    let own_cases = json!(self::cases("own")).to_string();
+    for alert in rules.map(|rule| rule["alert"].as_str().unwrap()) {
+        assert!(ALERTS.iter().any(|(name, ..)| *name == alert) || own_cases.contains(alert), "{alert} has no case");
+    }
 }
 
 #[test]
-fn restarts_fleets_and_kubegaps_own_alerts_behave_as_their_cases_say() {
-    for cases in ["own", "problems"] {
-        let cases = shipped(&format!("tests/integration/alerts/promtool/{cases}.yaml"));
-        tool("promtool").args(["test", "rules", &cases]).run().exits(0);
-    }
+fn restarts_and_fleets_behave_as_their_cases_say_under_these_rules_and_the_released_ones() {
+    let problems = cases("problems").into_iter().map(completed).collect_vec();
+    promtool(&shipped(RULES), &problems);
+    promtool(&shipped(RELEASED), &problems);
+}
+
+#[test]
+fn text_and_kubegaps_own_alerts_behave_as_their_cases_say() {
+    promtool(&shipped(RULES), &[cases("text"), cases("own")].concat());
     tool("promtool").args(["check", "rules", "--lint-fatal", &shipped(RULES)]).run().exits(0);
 }
 
 #[test]
 fn beside_the_mixin_only_what_it_lacks_alerts() {
     let rules = NamedTempFile::new().unwrap();
-    fs::write(&rules, configured("rules: {skipMixinOverlap: true}", &["generate", "rules"]).exits(0).stdout).unwrap();
+    fs::write(&rules, rules_for("rules: {skipMixinOverlap: true}")).unwrap();
     let problems = [
         r#"check="replicas-short", group="apps", kind="Deployment""#,
         r#"check="replicas-short", group="example.test", kind="Deployment""#,
@@ -130,5 +156,5 @@ fn beside_the_mixin_only_what_it_lacks_alerts() {
             "exp_samples": firing.map(|labels| json!({ "labels": labels, "value": 1 })),
         }],
     });
-    promtool(rules.path().to_str().unwrap(), series, expected);
+    promtool(rules.path().to_str().unwrap(), &test(series, expected));
 }

@@ -12,7 +12,7 @@ use crate::harness::{Run, tool, yaml};
 
 const EVERY_SETTING: &str = "
 namespaces: [shop, bank, skipped]
-excludeNamespaces: [skipped]
+excludeNamespaces: [skipped, pr-*]
 resources: [configmaps, cronjobs.batch]
 labels: [team, app.kubernetes.io/part-of]
 checks:
@@ -23,7 +23,16 @@ checks:
 mutes: [{check: orphaned, name: 'no', until: 2027-06-30}]
 maxSeriesPerCheck: 2000000
 overrideWindow: 90s
-rules: {skipMixinOverlap: true, selector: '', runbookUrl: 'https://wiki.test/a', absentWait: 45s}
+policies: [{match: {namespace: dev-*, labels: {tier: batch}}, wait: 2h, severity: info}]
+series: problems
+alertText: full
+rules:
+  skipMixinOverlap: true
+  selector: ''
+  runbookUrl: https://wiki.test/a
+  dashboardUrl: https://grafana.test/d/ours?orgId=2
+  namespaceLabel: exported_namespace
+  absentWait: 45s
 profiles:
   - name: widgets
     resources: [{group: example.test, kind: Widget, plural: widgets}]
@@ -89,6 +98,8 @@ fn values_that_would_stop_or_silence_kubegap_are_refused_by_name() {
         (rules(json!({ "selector": "job=\"a\"} or up{" })), "selector"),
         (rules(json!({ "selector": "job=\"a\", namespace = 'monitoring'" })), "selector"),
         (rules(json!({ "runbookUrl": "https://wiki.test/{{ .X }}" })), "runbookUrl"),
+        (rules(json!({ "keepLabels": ["summary"] })), "keepLabels"),
+        (json!({ "config": { "policies": [{ "severity": "page" }] } }), "severity"),
         (rules(json!({ "labels": { "severity": "page" } })), "severity"),
         (rules(json!({ "labels": { "cluster": "eu" } })), "config.rules.labels"),
         (json!({ "rbac": { "withoutProfiles": ["hyve"] } }), "rbac.withoutProfiles"),
@@ -100,6 +111,14 @@ fn values_that_would_stop_or_silence_kubegap_are_refused_by_name() {
         let error = template(&values).exits(1).stderr;
         assert!(error.contains(name), "{values}: {error}");
     }
+}
+
+#[test]
+fn a_policy_changes_the_configmap_and_neither_the_pods_nor_the_rules() {
+    let policy = json!({ "config": { "policies": [{ "match": { "namespace": "dev-*" }, "wait": "2h" }] } });
+    let (before, after) = (Rendered::chart(&json!({})), Rendered::chart(&policy));
+    let changed = before.0.iter().zip_eq(&after.0).filter(|(before, after)| before != after);
+    assert_eq!(changed.map(|(object, _)| &object["kind"]).collect_vec(), ["ConfigMap"]);
 }
 
 #[test]

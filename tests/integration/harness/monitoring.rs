@@ -10,7 +10,7 @@ use std::thread;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Process, Series, eventually, free_port, http_get, merged, tool};
+use super::{Process, Series, eventually, free_port, http_get, merged, tool, until};
 
 pub struct Prometheus {
     server: Server,
@@ -52,6 +52,18 @@ impl Prometheus {
         serde_json::from_str::<Value>(&page.body).unwrap()["data"].take()
     }
 
+    /// Waits for two more rounds of every group of rules, so that one began after this call.
+    pub fn evaluate(&self) {
+        let rounds = || -> Vec<Value> {
+            let rules = self.get("/api/v1/rules");
+            rules["groups"].as_array().unwrap().iter().map(|group| group["lastEvaluation"].clone()).collect()
+        };
+        for _ in 0..2 {
+            let before = rounds();
+            until("a round of the rules", || rounds().iter().zip(&before).all(|(now, before)| now != before));
+        }
+    }
+
     /// An instant query whose result is a vector.
     #[track_caller]
     pub fn query(&self, promql: &str) -> Vec<Series> {
@@ -79,15 +91,21 @@ pub struct Alertmanager {
 
 impl Alertmanager {
     pub fn start() -> Self {
+        Self::configured(|url| {
+            json!({
+                "route": { "receiver": "test", "group_by": ["..."], "group_wait": "0s", "group_interval": "1s" },
+                "receivers": [{ "name": "test", "webhook_configs": [{ "url": url }] }],
+            })
+        })
+    }
+
+    /// `config` gets the webhook's address, which also answers as Slack's does.
+    pub fn configured(config: impl FnOnce(&str) -> Value) -> Self {
         let webhook = TcpListener::bind("127.0.0.1:0").unwrap();
-        let url = format!("http://{}/", webhook.local_addr().unwrap());
+        let config = config(&format!("http://{}/", webhook.local_addr().unwrap()));
         let received = Arc::new(Mutex::new(Vec::new()));
         let inbox = received.clone();
         thread::spawn(move || webhook.incoming().flatten().for_each(|stream| drop(receive(&stream, &inbox))));
-        let config = json!({
-            "route": { "receiver": "test", "group_by": ["..."], "group_wait": "0s", "group_interval": "1s" },
-            "receivers": [{ "name": "test", "webhook_configs": [{ "url": url }] }],
-        });
         // The empty address switches off clustering, which would listen on every interface.
         let flags = &["--cluster.listen-address="];
         Self { server: Server::start("alertmanager", flags, TempDir::new().unwrap(), &config), received }
@@ -100,6 +118,11 @@ impl Alertmanager {
 
     /// Every alert that has reached the webhook, in order, with its `status`, `labels` and `annotations`.
     pub fn notifications(&self) -> Vec<Value> {
+        self.messages().iter().flat_map(|message| message["alerts"].as_array().unwrap().clone()).collect()
+    }
+
+    /// The body of each request to the webhook.
+    pub fn messages(&self) -> Vec<Value> {
         self.received.lock().unwrap().clone()
     }
 }
@@ -112,9 +135,9 @@ fn receive(mut stream: &TcpStream, inbox: &Mutex<Vec<Value>>) -> io::Result<()> 
             length = value.parse().unwrap();
         }
     }
-    let notification: Value = serde_json::from_reader(request.take(length))?;
-    inbox.lock().unwrap().extend(notification["alerts"].as_array().unwrap().iter().cloned());
-    stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+    let message = serde_json::from_reader(request.take(length))?;
+    inbox.lock().unwrap().push(message);
+    stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\nConnection: close\r\n\r\nok")
 }
 
 /// The two take the same flags for their configuration and address, and answer the same readiness probe.

@@ -69,6 +69,10 @@ impl Process {
         eventually(&format!("{} to end", self.name), || self.child.try_wait().unwrap().ok_or("it runs".into()))
     }
 
+    pub fn hang_up(&self) {
+        kill_process(Pid::from_child(&self.child), Signal::HUP).unwrap();
+    }
+
     /// Sends SIGTERM and waits for the end.
     #[track_caller]
     pub fn terminate(&mut self) -> ExitStatus {

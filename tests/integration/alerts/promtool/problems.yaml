@@ -1,6 +1,6 @@
 # One problem is one alert. Most cases count the minutes in which each alert fired, so that a gap shows.
 # A value is a minute, `_` is no sample, and `stale` is a scrape that lacked the series.
-rule_files: [../../../../alerts/kubegap.rules.yaml]
+# rules.rs adds each problem's due time, and kubegap_synced.
 tests:
   - name: two replicas, one of which saw it later, and a change of reason
     interval: 1m
@@ -40,7 +40,7 @@ tests:
       - *running
       - *sighted
       - {series: *web, values: 0x13 840x13 1680x13 stale}
-      - {series: 'kubegap_problem_since_timestamp_seconds{job="staging", check="replicas-short", name="web"}', values: 0x50}
+      - {series: 'kubegap_problem_since_timestamp_seconds{job="staging", check="replicas-short", name="web"}', values: "0x50"}
     promql_expr_test:
       - {expr: *minutes, eval_time: 50m, exp_samples: []}
 
@@ -96,6 +96,7 @@ tests:
       - *running
       - *sighted
       - {series: 'kubegap_replicas_desired{job="kubegap", name="web"}', values: 50x90}
+      - {series: 'process_start_time_seconds{job="kubegap"}', values: 0x14 900x75}
       - {series: 'kubegap_hpa_overrides_total{job="kubegap", name="web", manager="helm"}', values: _x5 1x9 stale}
       - &latest {series: 'kubegap_hpa_override_last_timestamp_seconds{job="kubegap", name="web", manager="helm"}', values: _x5 300x9 stale}
       - &overridden {series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", check="hpa-overridden", name="web"}', values: _x5 300x9 stale}
@@ -108,32 +109,11 @@ tests:
       - *running
       - *sighted
       - {series: 'kubegap_replicas_desired{job="kubegap", name="web"}', values: 50x14 stale}
+      - {series: 'process_start_time_seconds{job="kubegap"}', values: "0x90"}
       - *latest
       - *overridden
     promql_expr_test:
       - {expr: *minutes, eval_time: 80m, exp_samples: [{labels: *override, value: 10}]}
-
-  - name: a capped HPA's notification has its numbers
-    interval: 1m
-    input_series:
-      - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", check="hpa-capped", reason="max-replicas", severity="warning", namespace="shop", group="autoscaling", kind="HorizontalPodAutoscaler", name="web"}'
-        values: 0x20
-      - series: 'kubegap_hpa_problem_current_replicas{job="kubegap", namespace="shop", group="autoscaling", kind="HorizontalPodAutoscaler", name="web"}'
-        values: 20x20
-      - series: 'kubegap_hpa_problem_min_replicas{job="kubegap", namespace="shop", group="autoscaling", kind="HorizontalPodAutoscaler", name="web"}'
-        values: 2x20
-      - series: 'kubegap_hpa_problem_max_replicas{job="kubegap", namespace="shop", group="autoscaling", kind="HorizontalPodAutoscaler", name="web"}'
-        values: 20x20
-    alert_rule_test:
-      - alertname: KubegapHpaCapped
-        eval_time: 15m
-        exp_alerts:
-          - exp_labels: {severity: warning, namespace: shop, group: autoscaling, kind: HorizontalPodAutoscaler, name: web}
-            exp_annotations:
-              summary: An autoscaler wants more replicas than its maximum allows.
-              description: >-
-                HorizontalPodAutoscaler shop/web, for 15m 0s. Replicas: 20. Minimum: 2. Maximum: 20.
-                Next: `kubegap why horizontalpodautoscaler.autoscaling/web -n shop`. Runbook: `kubegap explain hpa-capped`.
 
   - name: a drain waits anew after an old cordon, though a restarted kubegap dates it from that cordon
     interval: 1m
@@ -150,7 +130,7 @@ tests:
         values: 0x39 stale
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="b", check="drain-blocked", name="known", severity="warning"}'
         values: _x40 600x39 stale
-      - {series: 'process_start_time_seconds{job="kubegap", instance="b"}', values: 0x90}
+      - {series: 'process_start_time_seconds{job="kubegap", instance="b"}', values: "0x90"}
     promql_expr_test:
       - expr: *minutes
         eval_time: 90m
