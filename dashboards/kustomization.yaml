@@ -10,3 +10,4 @@ configMapGenerator:
   - {name: kubegap-pdb, files: [kubegap-pdb.json]}
   - {name: kubegap-hpa, files: [kubegap-hpa.json]}
   - {name: kubegap-deletion, files: [kubegap-deletion.json]}
+  - {name: kubegap-reconcile, files: [kubegap-reconcile.json]}

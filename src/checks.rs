@@ -7,6 +7,7 @@ pub mod deletion;
 pub mod hpa;
 mod inputs;
 pub mod pdb;
+pub mod reconcile;
 pub mod replicas;
 mod webhook;
 
@@ -64,6 +65,7 @@ families! {
     Pdb = pdb with BudgetSurvey,
     Hpa = hpa with AutoscalerSurvey,
     Deletion = deletion with DeletionSurvey,
+    Reconcile = reconcile,
     Webhook = webhook,
 }
 

@@ -25,4 +25,4 @@ pub(crate) use shared::pooled;
 pub use shared::{Item, Shared};
 pub use text::{Key, Text, printable};
 pub use time::{Time, brief};
-pub use verdict::{Trouble, Verdict};
+pub use verdict::{Verdict, VerdictKind};

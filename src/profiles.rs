@@ -85,8 +85,8 @@ pub struct Rule {
     scaling: Option<hpa::Section>,
     deletion: Option<deletion::Section>,
     reconcile: Option<reconcile::Section>,
-    pods: Option<workloads::Pods>,
-    manages: Option<workloads::Manages>,
+    pods: Option<workloads::PodsSection>,
+    manages: Option<workloads::ManagesSection>,
 }
 
 /// A profile's name and the kinds that it reads, which can be had without compiling it.

@@ -51,6 +51,7 @@ impl Check {
             (Family::Pdb, facts.budget == Fact::Failed),
             (Family::Hpa, facts.scaling == Fact::Failed),
             (Family::Deletion, facts.deletion == Fact::Failed),
+            (Family::Reconcile, facts.reconcile == Fact::Failed),
         ];
         let is_own = |family: Family| family.checks().iter().any(|check| check.id == self.id);
         object.body == Body::Unreadable || failures.into_iter().any(|(family, has_failed)| has_failed && is_own(family))

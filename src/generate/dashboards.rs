@@ -42,6 +42,7 @@ fn of_family(family: Family) -> Value {
             ("Autoscalers", "Who overwrote an autoscaler, and which are not working.", families::autoscalers())
         }
         Family::Deletion => ("Deletions", "Deletions that hang, and what they left behind.", families::deletions()),
+        Family::Reconcile => ("Operators", "Custom resources whose operator cannot deliver them.", Vec::new()),
         _ => ("Webhooks", "Admission webhooks that have nothing behind them.", Vec::new()),
     };
     let pages = family.checks().iter().map(|check| Page::of(check, &Config::default()));

@@ -12,6 +12,7 @@ use super::meta::{Bare, Meta};
 use super::{Body, Error, Object, Payload, metadata_only};
 use crate::model::facts::{Correction, Counts, Fact, Facts};
 use crate::model::{Kind, ObjectRef, Resource, ScalePaths, Text, Time, Verdict};
+use words::Words;
 
 /// Kubernetes' own groups that have a dot, less `.k8s.io`. Others under that domain, such as the Gateway API, are CRDs.
 const OWN_GROUPS: &str = "admissionregistration apiextensions apiregistration authentication authorization certificates \
@@ -93,11 +94,22 @@ impl Object {
     }
 }
 
+impl Verdict {
+    /// Whether it says more than that the object is waiting.
+    pub fn gives_a_cause(&self) -> bool {
+        let waits = [&self.reason, &self.message].into_iter().any(|text| Words::of(text).is_only_waiting());
+        self.is_failure() || (!self.message.is_empty() && !waits)
+    }
+}
+
 /// The verdict on a custom resource. It takes the profile's correction out of `facts`.
 pub fn judge(json: &[u8], meta: &Meta, kind: &Kind, facts: &mut Facts) -> Option<Verdict> {
     let mut correction = match std::mem::take(&mut facts.reconcile) {
         Fact::None => Correction::default(),
-        Fact::Failed => Correction { ignore: true, ..Correction::default() },
+        Fact::Failed => {
+            facts.reconcile = Fact::Failed;
+            Correction { ignore: true, ..Correction::default() }
+        }
         Fact::Known(correction) => *correction,
     };
     let replicas = facts.replicas.known();

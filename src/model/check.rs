@@ -43,6 +43,7 @@ pub enum CheckId {
     Orphaned,
     DeletionStuck,
     WebhookFailing,
+    ReconcileFailing,
 }
 
 impl CheckId {
@@ -110,6 +111,8 @@ pub enum Reason {
     NoEndpoints,
     Volume,
     Gated,
+    Failed,
+    RunFailed,
 }
 
 /// `critical` is a page, `warning` a ticket, and `info` worth knowing.

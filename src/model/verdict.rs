@@ -4,7 +4,7 @@ use super::{ObjectRef, Text, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
-    pub trouble: Trouble,
+    pub kind: VerdictKind,
     /// Where the status says so, such as `Ready=False` or `phase=Failed`.
     pub signal: Text,
     pub reason: Text,
@@ -16,7 +16,7 @@ pub struct Verdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum VerdictKind {
     /// The controller reports an error.
     Failed,
     /// It is not ready, and the controller reports no error.
@@ -28,17 +28,16 @@ pub enum Trouble {
 }
 
 impl Verdict {
-    pub fn new(trouble: Trouble, signal: &str, reason: &str, message: &str, since: Option<Time>) -> Self {
+    pub fn new(kind: VerdictKind, signal: &str, reason: &str, message: &str, since: Option<Time>) -> Self {
         let (signal, reason) = (Text::identifier(signal), Text::identifier(reason));
-        Self { trouble, signal, reason, message: Text::sentence(message.trim()), since, mirrors: Box::default() }
+        Self { kind, signal, reason, message: Text::sentence(message.trim()), since, mirrors: Box::default() }
     }
 
     pub fn is_failure(&self) -> bool {
-        matches!(self.trouble, Trouble::Failed | Trouble::RunFailed)
+        matches!(self.kind, VerdictKind::Failed | VerdictKind::RunFailed)
     }
 
     /// `Synced=False (ReconcileError): cannot reach the API`. These are the controller's words, and so evidence.
-    #[allow(dead_code, reason = "the causes of a stuck deletion quote it")]
     pub fn quote(&self) -> String {
         let reason = if self.reason.is_empty() { String::new() } else { format!(" ({})", self.reason) };
         let colon = if self.message.is_empty() { "" } else { ": " };
@@ -48,8 +47,8 @@ impl Verdict {
     /// Takes the place of the verdict of a moment ago. Many controllers stamp a new time on each retry,
     /// and some say `Unknown` while it runs, so a lasting failure would otherwise never outlast its wait.
     pub fn follow(&mut self, earlier: &Self, is_same_spec: bool, now: Time) {
-        match (earlier.is_failure(), self.trouble) {
-            (true, Trouble::Undecided) if is_same_spec => *self = earlier.clone(),
+        match (earlier.is_failure(), self.kind) {
+            (true, VerdictKind::Undecided) if is_same_spec => *self = earlier.clone(),
             (was_failure, _) if was_failure == self.is_failure() => self.since = earlier.since.min(self.since),
             // A condition's time does not move when only its reason does.
             _ if self.since == earlier.since => self.since = Some(now),

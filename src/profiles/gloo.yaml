@@ -7,8 +7,12 @@ resources:
     let: &reports
       reports: "[self.?status.orValue({})] + self.?status.?statuses.orValue({}).map(key, self.status.statuses[key])"
     reconcile: &numbered
-      failed: reports.filter(r, r.?state.orValue(0) == 2).map(r, r.?reason.orValue('Rejected'))[?0]
-      notReady: reports.filter(r, r.?state.orValue(0) == 3).map(r, r.?reason.orValue('Warning'))[?0]
+      failed: >-
+        reports.filter(r, r.?state.orValue(0) == 2)
+          .map(r, {'type': 'state', 'status': 'Rejected', 'message': r.?reason.orValue('')})[?0]
+      notReady: >-
+        reports.filter(r, r.?state.orValue(0) == 3)
+          .map(r, {'type': 'state', 'status': 'Warning', 'message': r.?reason.orValue('')})[?0]
   - {group: gateway.solo.io, kind: MatchableHttpGateway, plural: httpgateways, let: *reports, reconcile: *numbered}
   - {group: gateway.solo.io, kind: RouteOption, plural: routeoptions, let: *reports, reconcile: *numbered}
   - {group: gateway.solo.io, kind: RouteTable, plural: routetables, let: *reports, reconcile: *numbered}

@@ -49,8 +49,10 @@ resources:
       # Its Paused condition is also true while only one direction is held, and the triggers then still matter.
       replace: true
       ignore: paused
+      # A trigger that has failed for long enough falls back to a fixed count, and Ready may stay true.
       failed: >-
         self.status.?conditions.orValue([]).filter(c,
-          c.type == 'Ready' && (c.status == 'False' || c.?reason.orValue('') == 'PartialTriggerError'))[?0]
+          (c.type == 'Ready' && (c.status == 'False' || c.?reason.orValue('') == 'PartialTriggerError')) ||
+          (c.type == 'Fallback' && c.status == 'True'))[?0]
 
   - {group: keda.sh, kind: ScaledJob, plural: scaledjobs}

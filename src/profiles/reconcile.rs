@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::expression::{Expression, Failure, Scope};
 use super::values::{field, references, text};
 use crate::model::facts::Correction;
-use crate::model::{Trouble, Verdict};
+use crate::model::{Verdict, VerdictKind};
 
 /// Corrects or replaces what the conventions make of the object's status.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -39,11 +39,11 @@ impl super::Section for Section {
         let stated = |expression: &Option<Expression>, trouble| {
             scope.typed(expression.as_ref(), "a string or a condition", |value| verdict(trouble, &value))
         };
-        let failed = stated(&self.failed, Trouble::Failed)?.flatten();
+        let failed = stated(&self.failed, VerdictKind::Failed)?.flatten();
         Ok(Box::new(Correction {
             ignore: false,
             replaces: self.replace,
-            verdict: if failed.is_some() { failed } else { stated(&self.not_ready, Trouble::NotReady)?.flatten() },
+            verdict: if failed.is_some() { failed } else { stated(&self.not_ready, VerdictKind::NotReady)?.flatten() },
             is_run: self.run.as_ref().map(|run| scope.holds(Some(run), false)).transpose()?,
             mirrors: references(scope, self.mirrors.as_ref())?,
         }))
@@ -51,7 +51,7 @@ impl super::Section for Section {
 }
 
 /// The outer `None` is a value of the wrong type, and the inner one an empty string.
-fn verdict(trouble: Trouble, value: &Value) -> Option<Option<Verdict>> {
+fn verdict(trouble: VerdictKind, value: &Value) -> Option<Option<Verdict>> {
     if !matches!(value, Value::Map(_)) {
         let message = text(value)?;
         return Some((!message.is_empty()).then(|| Verdict::new(trouble, "status", "", message, None)));

@@ -14,6 +14,12 @@ resources:
       errorFix: >-
         Move the partitions off the brokers that are to go, with a KafkaRebalance in `remove-brokers` mode, or set the
         size back. Skipping the operator's check removes brokers with their data.
+    reconcile:
+      # It times out when a broker is down, and does not own the pools or their pod sets.
+      mirrors: >-
+        self.status.?kafkaNodePools.orValue([]).map(pool, [
+          {'group': 'kafka.strimzi.io', 'kind': 'KafkaNodePool', 'name': pool.name},
+          {'group': 'core.strimzi.io', 'kind': 'StrimziPodSet', 'name': self.metadata.name + '-' + pool.name}]).flatten()
 
   - group: kafka.strimzi.io
     kind: KafkaNodePool

@@ -14,8 +14,7 @@ use crate::model::facts::{Managed, PodTemplate};
 /// The pods that the resource will make, so that a budget can be judged from manifests alone.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "PodsSection")]
-pub struct Pods {
+pub struct PodsSection {
     /// A map, or a list of maps of which a later one wins.
     labels: Expression,
     count: Expression,
@@ -24,15 +23,14 @@ pub struct Pods {
 /// What the operator does to workloads that the object does not own. Each is a reference, or a list of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-#[schemars(rename = "ManagesSection")]
-pub struct Manages {
+pub struct ManagesSection {
     /// It rewrites the resource requests of their pods.
     requests_of: Option<Expression>,
     /// It deploys them, and leaves their replicas as it finds them. A reference without a name is to all of its kind.
     except_replicas_of: Option<Expression>,
 }
 
-impl Section for Pods {
+impl Section for PodsSection {
     type Facts = Box<PodTemplate>;
 
     fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<Self::Facts, Failure> {
@@ -53,7 +51,7 @@ fn labels(value: Value) -> Option<Labels> {
     Some(merged.into_iter().collect())
 }
 
-impl Section for Manages {
+impl Section for ManagesSection {
     type Facts = Box<Managed>;
 
     fn facts(&self, _profile: &str, scope: &Scope<'_>) -> Result<Self::Facts, Failure> {

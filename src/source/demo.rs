@@ -1,4 +1,4 @@
-//! A small made-up cluster with five incidents among healthy workloads. It holds only Kubernetes objects and changes:
+//! A small made-up cluster with six incidents among healthy workloads. It holds only Kubernetes objects and changes:
 //! every finding comes from the same decode, state and checks as in a real cluster.
 
 use std::sync::{Arc, mpsc};
@@ -21,6 +21,7 @@ const FILES: &[&str] = &[
     include_str!("demo/hpa.yaml"),
     include_str!("demo/deletion.yaml"),
     include_str!("demo/webhook.yaml"),
+    include_str!("demo/reconcile.yaml"),
 ];
 
 /// An override is a finding for an hour, so the demo starts again before its one is that old.

@@ -6,6 +6,7 @@ mod fleets;
 pub mod incidents;
 mod notifications;
 pub mod on_call;
+mod operators;
 mod reload;
 mod rules;
 mod text;

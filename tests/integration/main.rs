@@ -12,6 +12,7 @@ mod install;
 mod nodes;
 mod page;
 mod pdb;
+mod reconcile;
 mod release;
 mod replicas;
 mod server;

@@ -8,12 +8,13 @@ use crate::harness::{
     Cluster, Exporter, Namespace, PodState, Prometheus, Run, Scrape, deployment, hpa, kubegap, pdb, tool,
 };
 
-/// The check that reports each of the five incidents.
-const INCIDENTS: [&str; 5] = ["replicas-ignored", "pdb-never-allows", "hpa-out-of-sync", "hpa-overridden", "orphaned"];
+/// The check that reports each of the six incidents.
+const INCIDENTS: [&str; 6] =
+    ["replicas-ignored", "pdb-never-allows", "hpa-out-of-sync", "hpa-overridden", "orphaned", "reconcile-failing"];
 
-/// Waits for the five incidents, which must be the only problems.
+/// Waits for the six incidents, which must be the only problems.
 pub fn assert_serves_the_demo(exporter: &Exporter) -> Scrape {
-    let scrape = exporter.eventually("the five incidents", |scrape| {
+    let scrape = exporter.eventually("the six incidents", |scrape| {
         INCIDENTS.iter().all(|check| !scrape.problems(&[("check", check)]).is_empty())
     });
     assert_eq!(scrape.problems(&[]).len(), INCIDENTS.len(), "{:#?}", scrape.problems(&[]));
@@ -21,7 +22,7 @@ pub fn assert_serves_the_demo(exporter: &Exporter) -> Scrape {
 }
 
 #[test]
-fn the_demo_serves_five_incidents_among_silent_workloads() {
+fn the_demo_serves_six_incidents_among_silent_workloads() {
     let exporter = Exporter::demo();
     let scrape = assert_serves_the_demo(&exporter);
 

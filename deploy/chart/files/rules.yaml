@@ -1385,6 +1385,49 @@ groups:
     wait: 60m
   name: kubegap.deletion
 - entries:
+  - check: reconcile-failing
+    rule:
+      alert: KubegapReconcileFailing
+      annotations:
+        description: |-
+          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
+          {{- $part := printf "component=%q,%s" $labels.component $object -}}
+          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "reconcile-failing" $labels.severity $part -}}
+          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
+          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
+          {{- if eq .Labels.reason "failed" }} Its status reports an error.{{ end }}
+          {{- if eq .Labels.reason "not-ready" }} Its status says that it is not ready, and reports no error.{{ end }}
+          {{- if eq .Labels.reason "run-failed" }} A one-off, such as a backup or a pipeline run, has ended in failure.{{ end }}
+          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
+          {{- end }}{{ end }}
+          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
+          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
+          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
+          {{- else }} `kubegap check --only reconcile-failing`{{ end }}. Runbook: `kubegap explain reconcile-failing`.
+        summary: An operator reports that it cannot deliver what a custom resource asks for.
+      expr: |
+        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}) >= @@wait@@
+        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
+          kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}
+          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@} offset 120s
+          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
+          and on () vector(@@wait@@) >= 120
+        )
+        or
+        (
+          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@})
+          or
+          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}[@@hold@@]))
+          unless on (@@cluster@@) (
+            kubegap_resource_state{state="live", @@selector@@}
+            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
+          )
+        )
+        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapReconcileFailing", alertstate="firing"@@added@@}
+    wait: 15m
+  name: kubegap.reconcile
+- entries:
   - check: webhook-failing
     rule:
       alert: KubegapWebhookFailing

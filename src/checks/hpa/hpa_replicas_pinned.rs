@@ -1,8 +1,10 @@
 //! A manifest sets the replicas of an autoscaled workload, so each deploy overrides the autoscaler.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::time::Duration;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::{in_window, unpinning};
@@ -11,7 +13,8 @@ use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::Topic;
 use crate::kinds::authorship::{LastApplied, Ownership, Tool};
 use crate::kinds::{Builtin, Object, ScaleTarget};
-use crate::model::{CheckId, ObjectRef, Reason, Severity, Text};
+use crate::model::{CheckId, Kind, ObjectRef, Reason, Severity, Text};
+use crate::state::Table;
 use crate::state::hpa::ValueSource;
 
 pub const CHECK: Check = Check {
@@ -67,12 +70,20 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
             Some((Cow::<ObjectRef>::Owned(target), *object, generated.min_replicas, generated.max_replicas))
         });
     let by_delegates = by_delegates.filter(|(target, ..)| !survey.autoscalers.contains_key(&**target));
+    let left_alone = LazyCell::new(|| replicas_left_alone(context));
     for (reference, autoscaler, min, max) in by_hpas.chain(by_delegates.unique_by(|(target, ..)| target.clone())) {
         let Some(target) = context.state.get(&reference).filter(|target| target.deletion().is_none()) else { continue };
         let Some(pin) = (if target.is_stored() { live_pin(target, context) } else { written_pin(target) }) else {
             continue;
         };
         if (min, max) == (Some(pin.replicas), Some(pin.replicas)) || is_taken_over(&reference, context) {
+            continue;
+        }
+        let [any, namespace, name] = [&Text::EMPTY, &reference.namespace, &reference.name];
+        let mut spellings = [namespace, any].into_iter().cartesian_product([name, any]);
+        if (!target.is_stored() || pin.tool == Some(Tool::ArgoCd))
+            && spellings.any(|(namespace, name)| left_alone.contains(&(namespace, &reference.kind, name)))
+        {
             continue;
         }
         let tool = pin.tool.map(|tool| tool.to_string()).unwrap_or_default();
@@ -88,6 +99,13 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
 Advice::new(format!("is autoscaled, and each deploy resets it to {}", pin.replicas), what).then(unpinning::steps(pin.tool, target, context.state))
         });
     }
+}
+
+/// The workloads whose deploy tool has been told to leave their replicas as it finds them. An empty text stands for any.
+fn replicas_left_alone<'s>(context: &Context<'s>) -> HashSet<(&'s Text, &'s Kind, &'s Text)> {
+    let custom = context.state.tables().filter(|table| table.resource.kind.is_custom()).flat_map(Table::objects);
+    let named = custom.filter_map(|object| object.facts().manages.known()).flat_map(|it| &it.except_replicas_of);
+    named.map(|workload| (&workload.namespace, &workload.kind, &workload.name)).collect()
 }
 
 fn written_pin(manifest: &Object) -> Option<Pin> {

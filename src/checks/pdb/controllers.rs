@@ -154,7 +154,7 @@ fn scaled_owner<'s>(state: &'s State, pod: &'s Object) -> (Option<(&'s Kind, &'s
 }
 
 fn replicas(object: &Object) -> Option<u32> {
-    object.desired_replicas()?.try_into().ok()
+    object.facts().pods.known().map_or_else(|| object.desired_replicas()?.try_into().ok(), |pods| pods.count)
 }
 
 /// Its own HPA, or that of a custom resource which passes its replicas straight down, as a Rollout does.
@@ -163,7 +163,16 @@ fn autoscaler<'s>(context: &Context<'s>, object: &'s Object) -> Option<(&'s Obje
         let parent = context.state.owner(object, object.controller()?).found()?;
         context.autoscalers(parent).next().filter(|_| replicas(parent) == replicas(object))
     };
-    let autoscaler = context.autoscalers(object).next().or_else(of_parent)?;
+    let Some(autoscaler) = context.autoscalers(object).next().or_else(of_parent) else {
+        return autoscaler_to_be_made(context, object);
+    };
     // An HPA that may go to 0 passes through 1.
     Some((autoscaler, autoscaler.hpa()?.min_replicas.max(1).unsigned_abs()))
+}
+
+/// In manifests, the object for which an operator will make the HPA, as KEDA does.
+fn autoscaler_to_be_made<'s>(context: &Context<'s>, object: &Object) -> Option<(&'s Object, u32)> {
+    let target = (!object.is_stored()).then(|| object.reference())?;
+    let mut delegates = context.state.history.hpa.scalers.delegates(&target, context.state);
+    delegates.find_map(|(delegate, facts)| Some((delegate, facts.autoscaler.as_ref()?.min_replicas?.unsigned_abs())))
 }

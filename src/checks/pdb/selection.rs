@@ -39,7 +39,8 @@ pub struct Selection<'s> {
 }
 
 impl<'s> NamespaceBudgets<'s> {
-    pub fn new(context: &Context<'s>, name: &str) -> Self {
+    /// `makers` are the manifests of custom resources whose profile says which pods they will make.
+    pub fn new(context: &Context<'s>, name: &str, makers: &[&'s Object]) -> Self {
         let all = |kind: Builtin| context.state.all_in(kind.kind(), name);
         let budgets: Vec<_> = all(Builtin::Pdb).filter_map(|object| Some((object, object.pdb()?))).collect();
         let workloads = all(Builtin::Deployment).len() + all(Builtin::StatefulSet).len();
@@ -51,11 +52,13 @@ impl<'s> NamespaceBudgets<'s> {
             controllers.count(context, siblings);
             groups.of(&siblings[0].labels).pods.extend(siblings);
         }
-        Builtin::WORKLOADS.into_iter().chain([Builtin::Job]).flat_map(all).for_each(|object| {
-            if let Some(labels) = template(object) {
-                groups.of(labels).templates.push(object);
-            }
-        });
+        Builtin::WORKLOADS.into_iter().chain([Builtin::Job]).flat_map(all).chain(makers.iter().copied()).for_each(
+            |object| {
+                if let Some(labels) = template(object) {
+                    groups.of(labels).templates.push(object);
+                }
+            },
+        );
         let mut matching = |pdb: &'s Pdb| pdb.selector.as_ref().map(|selector| groups.matching(selector));
         let selected: Vec<Matched> = budgets.iter().map(|(_, pdb)| matching(pdb).unwrap_or_default()).collect();
 
@@ -88,7 +91,8 @@ fn by_blame(context: &Context<'_>, budgets: &[(&Object, &Pdb)], selected: &[Matc
 fn template(object: &Object) -> Option<&Labels> {
     let is_revision = object.controller().is_some_and(|owner| owner.kind.is(Builtin::Deployment));
     let workload = object.workload().filter(|_| !is_revision);
-    workload.map(|workload| &workload.template).or_else(|| Some(&object.job()?.template))
+    let of_profile = || Some(&object.facts().pods.known()?.labels);
+    workload.map(|workload| &workload.template).or_else(|| Some(&object.job()?.template)).or_else(of_profile)
 }
 
 impl<'s> Selection<'s> {
@@ -101,7 +105,7 @@ impl<'s> Selection<'s> {
         }
         let Group { pods, templates, .. } = &selection.group;
         // A workload that has pods is known by them, since they may have gained labels. A Job may never run again.
-        let workloads = templates.iter().filter(|object| object.workload().is_some() && object.deletion().is_none());
+        let workloads = templates.iter().filter(|object| !object.kind.is(Builtin::Job) && object.deletion().is_none());
         let mut podless: Vec<usize> = workloads.map(|workload| controllers.of_workload(context, workload)).collect();
         podless.retain(|&index| !controllers[index].has_pods && controllers[index].wants != Some(0));
 

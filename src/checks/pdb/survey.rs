@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::budget::{Budget, Eviction};
 use super::pods::{is_drained, is_guarded};
@@ -13,6 +14,7 @@ use crate::checks::Context;
 use crate::kinds::node::Drainer;
 use crate::kinds::{Builtin, Object};
 use crate::model::Text;
+use crate::state::Table;
 
 pub struct BudgetSurvey<'s> {
     /// In the order of namespace and name. Only where pods are live too.
@@ -25,8 +27,11 @@ impl<'s> BudgetSurvey<'s> {
         let state = context.state;
         let has_pods = |name: &&Text| state.is_partial() || state.sees(Builtin::Pod.kind(), name);
         let mut budgets = Vec::with_capacity(state.count(Builtin::Pdb.kind()));
+        let custom = state.tables().filter(|table| table.resource.kind.is_custom()).flat_map(Table::objects);
+        let makers = custom.filter(|object| object.facts().pods.known().is_some());
+        let makers = makers.into_group_map_by(|object| &object.namespace);
         for name in state.namespaces_of(Builtin::Pdb.kind()).filter(has_pods) {
-            let namespace = Rc::new(NamespaceBudgets::new(context, name));
+            let namespace = Rc::new(NamespaceBudgets::new(context, name, makers.get(name).map_or(&[], Vec::as_slice)));
             budgets.extend((0..namespace.budgets.len()).map(|index| Budget::new(state, namespace.clone(), index)));
         }
         Self { budgets, only_cordoned: OnceCell::new() }

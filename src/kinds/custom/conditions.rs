@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::words::{Tone, Words};
-use crate::model::{Time, Trouble, Verdict};
+use crate::model::{Time, Verdict, VerdictKind};
 
 /// Anyone who may write a status may write thousands of them.
 const MOST: usize = 64;
@@ -14,9 +14,10 @@ const SUMMARIES: [&str; 4] = ["ready", "available", "healthy", "succeeded"];
 /// False, these say that the controller has looked at the spec and will not, or cannot, apply it.
 const REFUSALS: &str = "accepted admitted reconciled reconcilesuccess resolvedrefs synced valid validated";
 /// A type that ends in one of these is true when all is well.
-const GOALS: &str = "applied deployed established healthy installed programmed ready synchronized";
+const GOALS: &str =
+    "applied available deployed established healthy installed programmed ready reconciled synced synchronized";
 
-pub struct Condition<'a> {
+pub struct StatusCondition<'a> {
     name: &'a str,
     words: Words,
     /// `None` is `Unknown`.
@@ -54,7 +55,7 @@ pub fn time(value: &Value, keys: &[&str]) -> Option<Time> {
     keys.iter().filter_map(seconds).find(|seconds| *seconds > 0).map(Time::from_unix)
 }
 
-impl<'a> Condition<'a> {
+impl<'a> StatusCondition<'a> {
     fn read(value: &'a Value, generations: Generations) -> Option<Self> {
         let holds = match &value["status"] {
             Value::Bool(holds) => Some(*holds),
@@ -75,7 +76,7 @@ impl<'a> Condition<'a> {
         })
     }
 
-    pub fn verdict(&self, trouble: Trouble) -> Verdict {
+    pub fn verdict(&self, trouble: VerdictKind) -> Verdict {
         let status = self.holds.map_or("Unknown", |holds| if holds { "True" } else { "False" });
         Verdict::new(trouble, &format!("{}={status}", self.name), self.reason, self.message, self.changed)
     }
@@ -101,6 +102,11 @@ impl<'a> Condition<'a> {
         }
     }
 
+    /// `UpdateAvailable` is news, and not a goal.
+    fn is_goal(&self) -> bool {
+        (self.words.ends(GOALS) && !self.words.has("new update updates upgrade upgrades")) || self.words.is(REFUSALS)
+    }
+
     fn is_fault(&self) -> bool {
         self.is_true() && self.words.names_a_fault()
     }
@@ -118,10 +124,12 @@ impl<'a> Condition<'a> {
             self.is_true() && self.cites_error()
         } else if self.is_true() || self.words.is_idle() {
             false
-        } else if SUMMARIES.iter().any(|summary| self.words.is(summary)) || self.words.ends(GOALS) {
-            self.cites_error() || (self.words.is("succeeded") && self.holds.is_some() && self.tone() != Tone::Idle)
+        } else if self.words.is("succeeded") {
+            self.holds.is_some() && self.tone() != Tone::Idle
+        } else if self.is_goal() {
+            self.is_refusal() || self.cites_error()
         } else {
-            self.is_refusal() || self.tone() == Tone::Failure
+            self.tone() == Tone::Failure
         }
     }
 
@@ -132,33 +140,33 @@ impl<'a> Condition<'a> {
 
     fn unmet(&self) -> Option<Verdict> {
         let is_excused = self.tone() == Tone::Idle || Words::of(self.reason).is_finished();
-        let trouble = if self.holds.is_none() { Trouble::Undecided } else { Trouble::NotReady };
+        let trouble = if self.holds.is_none() { VerdictKind::Undecided } else { VerdictKind::NotReady };
         (!self.is_stale && !is_excused && !self.only_awaits_dependency()).then(|| self.verdict(trouble))
     }
 }
 
-pub struct Conditions<'a>(Vec<Condition<'a>>);
+pub struct StatusConditions<'a>(Vec<StatusCondition<'a>>);
 
-impl<'a> Conditions<'a> {
+impl<'a> StatusConditions<'a> {
     /// Those of a status, or of a part of one. Where they are a log, the last of each type counts.
     pub fn of(status: &'a Value, generations: Generations) -> Self {
         let listed = status["conditions"].as_array().into_iter().flatten().rev().take(MOST);
-        let read = listed.filter_map(|value| Condition::read(value, generations));
+        let read = listed.filter_map(|value| StatusCondition::read(value, generations));
         let mut latest = read.unique_by(|condition| condition.name).collect_vec();
         latest.reverse();
         Self(latest)
     }
 
-    fn named(&self, name: &str) -> Option<&Condition<'a>> {
+    fn named(&self, name: &str) -> Option<&StatusCondition<'a>> {
         self.0.iter().find(|condition| condition.words.is(name))
     }
 
-    pub fn summary(&self) -> Option<&Condition<'a>> {
+    pub fn summary(&self) -> Option<&StatusCondition<'a>> {
         SUMMARIES.iter().find_map(|name| self.named(name))
     }
 
     /// `Ready` or, of a run, `Succeeded`, if it is true. It outranks most of what else a status says.
-    pub fn all_clear(&self) -> Option<&Condition<'a>> {
+    pub fn all_clear(&self) -> Option<&StatusCondition<'a>> {
         self.summary().filter(|summary| summary.is_true() && summary.words.is("ready succeeded"))
     }
 
@@ -173,26 +181,29 @@ impl<'a> Conditions<'a> {
             || self.summary().is_some_and(|summary| !summary.is_true() && summary.tone() == Tone::Idle)
     }
 
-    pub fn failure(&self) -> Option<Verdict> {
-        let failures = self.0.iter().filter(|condition| condition.is_failure());
+    pub fn failure(&self, phase_is_good: bool) -> Option<Verdict> {
+        // Some controllers add a condition for each phase that they enter, and never take one back.
+        let is_past = |condition: &StatusCondition<'_>| phase_is_good && condition.words.is("error failed failure");
+        let failures = self.0.iter().filter(|condition| condition.is_failure() && !is_past(condition));
         // What was delivered can be ready while a change to it fails. An older fault is only a record.
-        let stands = |condition: &&Condition<'_>| match self.all_clear() {
+        let stands = |condition: &&StatusCondition<'_>| match self.all_clear() {
             None => true,
             Some(ready) if condition.is_fault() => {
                 condition.words.is("degraded stalled") || condition.changed.is_none_or(|at| Some(at) >= ready.changed)
             }
             Some(_) => condition.is_refusal() && condition.cites_error(),
         };
-        let is_summary = |condition: &Condition<'_>| self.summary().is_some_and(|it| it.name == condition.name);
+        let is_summary = |condition: &StatusCondition<'_>| self.summary().is_some_and(|it| it.name == condition.name);
         let best = failures.filter(stands).min_by_key(|it| (it.message.is_empty(), !is_summary(it)));
-        best.map(|condition| condition.verdict(Trouble::Failed))
+        best.map(|condition| condition.verdict(VerdictKind::Failed))
     }
 
-    /// Without a summary, a condition that should be true stands in for one, unless `phase_is_good`.
+    /// Without a summary, a condition that should be true stands in for one. A good phase outranks those that are not
+    /// about health.
     pub fn unreadiness(&self, phase_is_good: bool) -> Option<Verdict> {
         let negative = || self.0.iter().find(|condition| condition.is_true() && condition.is_about_unreadiness());
-        let is_goal = |it: &&Condition<'_>| (it.words.ends(GOALS) || it.words.is(REFUSALS)) && it.severity != "Info";
-        let goal = || self.0.iter().filter(is_goal).find(|condition| !condition.is_true() && !phase_is_good);
+        let counts = |it: &&StatusCondition<'_>| it.severity != "Info" && (!phase_is_good || it.words.ends("healthy"));
+        let goal = || self.0.iter().filter(counts).find(|condition| condition.is_goal() && !condition.is_true());
         match self.summary() {
             Some(summary) if summary.is_true() => None,
             Some(summary) => summary.unmet(),
@@ -214,6 +225,6 @@ impl<'a> Conditions<'a> {
             (is_failure || is_about_it).then_some((rank, is_failure, condition))
         });
         let (_, is_failure, condition) = ranked.min_by_key(|(rank, ..)| *rank)?;
-        Some(condition.verdict(if is_failure { Trouble::Failed } else { Trouble::NotReady }))
+        Some(condition.verdict(if is_failure { VerdictKind::Failed } else { VerdictKind::NotReady }))
     }
 }

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::conditions::{Conditions, Generations, time};
-use super::fields::{END_TIMES, Fields, MOST};
+use super::conditions::{Generations, StatusConditions, time};
+use super::fields::{END_TIMES, MOST, StatusFields};
 use super::words::Words;
 use crate::kinds::meta::{ManagedFields, Meta};
 use crate::model::facts::Correction;
-use crate::model::{Kind, Text, Time, Trouble, Verdict};
+use crate::model::{Kind, Text, Time, Verdict, VerdictKind};
 
 const SWITCHES: &str = "disabled halt halted hibernate hibernated pause paused shutdown stop stopped suspend suspended";
 const RUNS: &str =
@@ -26,7 +26,7 @@ struct Halves<'a> {
     status: Value,
 }
 
-struct Spec<'a>(BTreeMap<String, &'a RawValue>);
+struct TopOfSpec<'a>(BTreeMap<String, &'a RawValue>);
 
 /// `None` if all is well, or if nothing says otherwise. Of an object that is being deleted, why it is still there.
 pub fn judge(json: &[u8], meta: &Meta, kind: &Kind, correction: Correction) -> Option<Verdict> {
@@ -35,37 +35,39 @@ pub fn judge(json: &[u8], meta: &Meta, kind: &Kind, correction: Correction) -> O
         return None;
     }
     if meta.deletion_timestamp.row().is_some() {
-        return Conditions::of(&status, Generations::default()).teardown().or_else(|| Fields::of(&status).failure());
+        return StatusConditions::of(&status, Generations::default())
+            .teardown()
+            .or_else(|| StatusFields::of(&status).failure());
     }
     if correction.ignore {
         return None;
     }
     let generations = generations(meta, &status);
-    let (conditions, fields) = (Conditions::of(&status, generations), Fields::of(&status));
+    let (conditions, fields) = (StatusConditions::of(&status, generations), StatusFields::of(&status));
     let conventional = || by_conventions(&status, &conditions, &fields, generations);
     let mut verdict = match correction.verdict {
         Some(stated) if stated.is_failure() || correction.replaces => stated,
         None if correction.replaces => return None,
         stated => conventional().filter(|it| it.is_failure() || stated.is_none()).or(stated)?,
     };
-    let spec = Spec(spec.and_then(|spec| serde_json::from_str(spec.get()).ok()).unwrap_or_default());
+    let spec = TopOfSpec(spec.and_then(|spec| serde_json::from_str(spec.get()).ok()).unwrap_or_default());
     if !correction.replaces && (spec.says_idle() || is_paused(meta) || conditions.say_idle() || fields.say_idle()) {
         return None;
     }
     if correction.is_run.unwrap_or_else(|| is_run(kind, &spec, &status, &conditions)) {
         // A run may wait in a queue, or take all night.
-        verdict.trouble = verdict.is_failure().then_some(Trouble::RunFailed)?;
+        verdict.kind = verdict.is_failure().then_some(VerdictKind::RunFailed)?;
     }
     Some(Verdict { since: verdict.since.or_else(|| status_written(meta)), mirrors: correction.mirrors, ..verdict })
 }
 
 fn by_conventions(
     status: &Value,
-    conditions: &Conditions<'_>,
-    fields: &Fields<'_>,
+    conditions: &StatusConditions<'_>,
+    fields: &StatusFields<'_>,
     generations: Generations,
 ) -> Option<Verdict> {
-    let failure = conditions.failure();
+    let failure = conditions.failure(fields.say_good());
     if failure.is_some() || conditions.all_clear().is_some() {
         return failure;
     }
@@ -77,7 +79,7 @@ fn by_conventions(
     if let Some(failure) = fields.failure() {
         // The phase says that it failed, and the condition why and when.
         let explained = unreadiness.filter(|condition| failure.message.is_empty() && !condition.message.is_empty());
-        return Some(explained.map_or(failure, |condition| Verdict { trouble: Trouble::Failed, ..condition }));
+        return Some(explained.map_or(failure, |condition| Verdict { kind: VerdictKind::Failed, ..condition }));
     }
     let nested = match is_summed_up {
         true => in_parts(fields, 1, &|part| part.ill_health()),
@@ -91,18 +93,23 @@ fn by_conventions(
 }
 
 /// As the Gateway API has them, for each listener of a gateway and each parent of a route.
-fn in_nested_conditions(fields: &Fields<'_>, generations: Generations) -> Option<Verdict> {
+fn in_nested_conditions(fields: &StatusFields<'_>, generations: Generations) -> Option<Verdict> {
     fields.parts().find_map(|(key, part)| {
         let items = part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice);
-        let failure = items.iter().take(MOST).find_map(|item| Conditions::of(item, generations).failure())?;
+        let failure =
+            items.iter().take(MOST).find_map(|item| StatusConditions::of(item, generations).failure(false))?;
         Some(under(key, failure))
     })
 }
 
 /// Lists are left out: their items are mostly the steps or the attempts of the past.
-fn in_parts(fields: &Fields<'_>, depth: u8, judge: &dyn Fn(&Fields<'_>) -> Option<Verdict>) -> Option<Verdict> {
+fn in_parts(
+    fields: &StatusFields<'_>,
+    depth: u8,
+    judge: &dyn Fn(&StatusFields<'_>) -> Option<Verdict>,
+) -> Option<Verdict> {
     fields.parts().filter(|(_, part)| depth > 0 && part.is_object()).find_map(|(key, part)| {
-        let part = Fields::of(part);
+        let part = StatusFields::of(part);
         let deeper = || in_parts(&part, if part.has_phase() { 0 } else { depth - 1 }, judge);
         Some(under(key, judge(&part).or_else(deeper)?))
     })
@@ -131,7 +138,7 @@ fn generations(meta: &Meta, status: &Value) -> Generations {
     Generations { spec: meta.generation, observed }
 }
 
-impl Spec<'_> {
+impl TopOfSpec<'_> {
     fn says_idle(&self) -> bool {
         self.0.iter().take(MOST).any(|(key, value)| {
             let (key, value) = (Words::of(key), value.get());
@@ -155,7 +162,7 @@ fn is_paused(meta: &Meta) -> bool {
 }
 
 /// Whether it happens once. What has a schedule only makes such things, and is judged like any other resource.
-fn is_run(kind: &Kind, spec: &Spec<'_>, status: &Value, conditions: &Conditions<'_>) -> bool {
+fn is_run(kind: &Kind, spec: &TopOfSpec<'_>, status: &Value, conditions: &StatusConditions<'_>) -> bool {
     let name = Words::of(kind.name());
     let recurs = name.has("cron periodic recurring scaled scheduled") || spec.0.contains_key("schedule");
     !recurs && (name.ends(RUNS) || conditions.are_of_a_run() || time(status, &END_TIMES).is_some())

@@ -112,6 +112,10 @@ impl Words {
         self.ends(FINISHED)
     }
 
+    pub fn is_only_waiting(&self) -> bool {
+        self.tone() == Tone::Waiting || self.negates("available ready")
+    }
+
     pub fn tone(&self) -> Tone {
         if self.starts("awaiting waiting") {
             Tone::Waiting

@@ -63,7 +63,8 @@ steps:
         spec: {advanced: {horizontalPodAutoscalerConfig: {name: custom}}}
         status: {conditions: [{type: Ready, status: "False", message: the trigger is wrong}]}
     delete: [{<<: *hpa, metadata: *child}]
-    findings: &missing [hpa-out-of-sync/hpa-missing ScaledObject shop/web]
+    findings: &missing [hpa-out-of-sync/hpa-missing ScaledObject shop/web, reconcile-failing/failed ScaledObject shop/web]
+    problems: [hpa-out-of-sync/hpa-missing ScaledObject shop/web warning x1]
     says: ["Its HPA, custom, does not exist", the trigger is wrong]
   - name: a pause removes the HPA, and a value that does not parse pauses
     patch: [{<<: *scaler, metadata: {<<: *id, annotations: {autoscaling.keda.sh/paused: "no"}}}]
@@ -73,14 +74,14 @@ steps:
     findings: *missing
   - name: without the HPAs there is no verdict
     coverage: {HorizontalPodAutoscaler: forbidden}
-    findings: []
+    findings: [reconcile-failing/failed ScaledObject shop/web]
   - name: a paused count outranks the switch
     coverage: {HorizontalPodAutoscaler: live}
     patch: [{<<: *scaler, metadata: {<<: *id, annotations: {autoscaling.keda.sh/paused-replicas: "0"}}}]
     findings: []
   - name: the HPA of the custom name
     put: [{<<: *hpa, metadata: {<<: *child, name: custom, labels: {team: b}, annotations: {note: second-secret}}, spec: {<<: *range, maxReplicas: 30}}]
-    patch: [{<<: *scaler, metadata: {<<: *id, annotations: {autoscaling.keda.sh/paused-replicas: null}}}]
+    patch: [{<<: *scaler, metadata: {<<: *id, annotations: {autoscaling.keda.sh/paused-replicas: null}}, status: {conditions: null}}]
     findings: []
   - name: a hand-made HPA shares the target
     put: [{<<: *hpa, spec: *range}]

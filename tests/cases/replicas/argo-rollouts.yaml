@@ -9,7 +9,7 @@ steps:
   - name: a release that waits with two sets of pods is silent
     findings: []
     metrics: {kubegap_replicas_gap web: -3}
-  - patch: [{<<: *rollout, status: {phase: Degraded, replicas: 3, readyReplicas: 1}}]
+  - patch: [{<<: *rollout, status: {phase: Progressing, replicas: 3, readyReplicas: 1}}]
   - name: too few are ready
     at: now+20m
     findings: [replicas-short/not-ready Rollout shop/web]

@@ -52,6 +52,7 @@ steps:
     findings:
       - replicas-ignored/unsafe-size PerconaServerMySQL db/c1[haproxy]
       - replicas-ignored/operator-error PerconaServerMySQL db/c1[mysql]
+      - reconcile-failing/failed PerconaServerMySQL db/c1
     problems: ["replicas-ignored/unsafe-size PerconaServerMySQL db/c1[haproxy] warning x1"]
     says: ["spec.unsafeFlags.proxySize: true", 'reports: "too few']
     neverSays: ["spec.allowUnsafeConfigurations"]

@@ -25,7 +25,9 @@ steps:
       - {<<: *alertmanager, metadata: {namespace: ops, name: pager, generation: 2}}
   - name: the operator fails on one, and has not seen the other
     at: now+20m
-    findings: [replicas-ignored/operator-error Prometheus ops/main, spec-unobserved/generation-lag Alertmanager ops/pager]
+    problems:
+      - replicas-ignored/operator-error Prometheus ops/main warning x1
+      - spec-unobserved/generation-lag Alertmanager ops/pager warning x1
     says: ["asks for 6 replicas, and the operator applies 4.", 'reports: "no such secret"']
   - name: paused, both are left alone
     at: now+20m

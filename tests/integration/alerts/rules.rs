@@ -10,7 +10,7 @@ use super::{rules_for, shipped};
 use crate::harness::{Run, merged, tool, yaml};
 
 /// Each check's alert, and its wait in minutes.
-pub const ALERTS: [(&str, &str, u64); 16] = [
+pub const ALERTS: [(&str, &str, u64); 17] = [
     ("KubegapReplicasShort", "replicas-short", 15),
     ("KubegapReplicasIgnored", "replicas-ignored", 15),
     ("KubegapRolloutStalled", "rollout-stalled", 15),
@@ -26,6 +26,7 @@ pub const ALERTS: [(&str, &str, u64); 16] = [
     ("KubegapHpaCapped", "hpa-capped", 15),
     ("KubegapHpaOutOfSync", "hpa-out-of-sync", 15),
     ("KubegapDeletionStuck", "deletion-stuck", 60),
+    ("KubegapReconcileFailing", "reconcile-failing", 15),
     ("KubegapOrphaned", "orphaned", 60),
 ];
 

@@ -31,6 +31,8 @@ NotReady:
   a goal with no summary: {status: {conditions: [{type: AllReplicasReady, status: "False"}]}}
   a waiting phase: {status: {phase: Provisioning}}
   a flag: {status: {healthy: false}}
+  a flag in quotes: {status: {ready: "False"}}
+  an unhealthy part of what runs: {status: {phase: Running, conditions: [{type: WorkersHealthy, status: "False"}]}}
   a warning: {status: {state: Warning}}
 
 Undecided:
@@ -50,6 +52,7 @@ silent:
   outranked by Ready: {status: {phase: failure, conditions: [{type: Ready, status: "True"}, {type: Probed, status: "False", reason: ProbeFailed}]}}
   a fault from before it was ready: {status: {conditions: [{type: Error, status: "True", lastTransitionTime: "2025-01-01T00:00:00Z"}, {type: Ready, status: "True", lastTransitionTime: "2025-01-02T00:00:00Z"}]}}
   a log whose last entry is good: {status: {conditions: [{type: Failure, status: "True"}, {type: Failure, status: "False"}]}}
+  a phase that it has left: {status: {state: ready, conditions: [{type: error, status: "True"}]}}
   a stale condition: {status: {conditions: [{type: Ready, status: "False", reason: Failed, observedGeneration: 1}]}}
   a stale status: {status: {observedGeneration: 1, phase: Failed, conditions: [{type: Ready, status: "False"}]}}
   suspended: {spec: {suspend: true}, status: {phase: Failed}}

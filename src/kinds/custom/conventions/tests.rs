@@ -24,7 +24,7 @@ fn each_convention_gives_its_verdict_and_a_silent_object_keeps_nothing() {
     for (expected, examples) in examples {
         for (name, example) in examples {
             let object = decode(example);
-            let found = object.verdict().map_or("silent".into(), |verdict| format!("{:?}", verdict.trouble));
+            let found = object.verdict().map_or("silent".into(), |verdict| format!("{:?}", verdict.kind));
             if found != expected || (found == "silent" && object.extra.is_some()) {
                 wrong.push(format!("{name}: {expected}, not {:?}", object.extra));
             }
