@@ -24,7 +24,8 @@ impl Tables {
     }
 }
 
-/// An autoscaler's target, the autoscaler that an operator should keep, and the node of a pod that is being deleted.
+/// An autoscaler's target, the autoscaler that an operator should keep, the node of a pod that is being deleted, and
+/// a webhook's Service.
 fn named_in_spec(object: &Object) -> impl Iterator<Item = ObjectRef> {
     let namespace = &object.namespace;
     let target = object.hpa().map(|hpa| hpa.target(namespace));
@@ -32,5 +33,8 @@ fn named_in_spec(object: &Object) -> impl Iterator<Item = ObjectRef> {
     let generated = generated.map(|hpa| Builtin::Hpa.named(namespace, &hpa.name));
     let node = object.pod().filter(|pod| !pod.node.is_empty() && object.deletion().is_some());
     let node = node.map(|pod| Builtin::Node.named("", &pod.node));
-    [target, generated, node].into_iter().flatten()
+    [target, generated, node]
+        .into_iter()
+        .flatten()
+        .chain(object.webhooks().iter().filter_map(|hook| hook.service.clone()))
 }

@@ -12,7 +12,7 @@ use super::error::{BadInput, InputError};
 use super::found::FoundObject;
 use super::notes::InputNotes;
 use super::spool::Spool;
-use crate::kinds::{self, Builtin, Decoder, Object, Payload};
+use crate::kinds::{self, Builtin, Decoder, Need, Object, Payload};
 use crate::model::{Coverage, Kind, Resource, Text, Time};
 use crate::update::{Origin, Sink, Update};
 
@@ -36,7 +36,12 @@ impl<'a> Objects<'a> {
         let (served, defined, waiting, notes) = Default::default();
         let mut objects = Self { decoder, sink, namespace, complete, began, served, defined, waiting, count: 0, notes };
         if complete {
-            Builtin::ALL.iter().for_each(|builtin| objects.serve(builtin.resource()));
+            // A dump may well leave out the kinds that only give evidence, and every StorageClass would then seem deleted.
+            let is_evidence = |builtin: &&Builtin| matches!(builtin.kind().need(), Some(Need::Evidence(_)));
+            Builtin::ALL
+                .iter()
+                .filter(|builtin| !is_evidence(builtin))
+                .for_each(|builtin| objects.serve(builtin.resource()));
         } else {
             sink.apply(Update::Partial, began);
         }

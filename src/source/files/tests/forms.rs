@@ -213,3 +213,15 @@ fn whole_numbers_with_a_point() {
     assert_eq!(rows(&pointed), rows(json));
     assert!(error(pointed.replace("100.00", "100.05")).contains("`100.05`, expected a whole number"));
 }
+
+#[test]
+fn a_complete_dump_does_not_prove_that_evidence_is_absent() {
+    use crate::kinds::Builtin;
+    use crate::state::Lookup;
+
+    let engine = crate::engine::Engine::for_one_shot(Arc::default());
+    let mut objects = Objects::new(decoder(), &engine, "default", true, Time::now());
+    read_stream(MANIFESTS.as_bytes(), "f", FileOrigin::Named, &mut objects).unwrap();
+    let is_absent = |kind: Builtin| engine.read(|state| matches!(state.lookup(kind.kind(), "", "a"), Lookup::Absent));
+    assert_eq!([Builtin::Node, Builtin::StorageClass].map(is_absent), [true, false]);
+}
