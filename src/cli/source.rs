@@ -15,7 +15,7 @@ use crate::source::cluster::{Cluster, ClusterOptions};
 use crate::source::demo;
 use crate::source::files::Files;
 use crate::source::following::Following;
-use crate::update::Sink;
+use crate::update::{Sink, Update};
 
 /// How far in the past `--now` may be on a live cluster, as when a script took the time a moment ago.
 const ALMOST_NOW: Duration = Duration::from_mins(1);
@@ -61,6 +61,18 @@ fn request_timeout(text: &str) -> Result<Duration, humantime::DurationError> {
     Ok(duration.min(LONGEST_REQUEST_TIMEOUT))
 }
 
+/// Whether an object is new is judged when it is seen. So a later `--now` moves that moment too, as it does for files.
+struct SeenNoEarlier {
+    engine: Arc<Engine>,
+    now: Time,
+}
+
+impl Sink for SeenNoEarlier {
+    fn apply(&self, update: Update, at: Time) {
+        self.engine.apply(update, at.max(self.now));
+    }
+}
+
 impl Source {
     /// Reads the source once. `namespace` is for objects in files that name none.
     pub fn read(&self, config: Config, namespace: Option<&str>, now: Time) -> anyhow::Result<Arc<Engine>> {
@@ -76,7 +88,8 @@ impl Source {
             );
         } else {
             super::serve::log::warnings_only();
-            self.cluster()?.read(decoder, engine.clone(), || engine.read(|state| state.dangling_references()))?;
+            let sink = Arc::new(SeenNoEarlier { engine: engine.clone(), now });
+            self.cluster()?.read(decoder, sink, || engine.read(|state| state.dangling_references()))?;
         }
         Ok(engine)
     }
