@@ -1,14 +1,12 @@
 //! The kubelet evicts or rejects a controller's pods again and again. The controller replaces each, and looks well.
 
-use std::time::Duration;
-
 use super::pod_words::edit;
 use super::{Cause, Obstacle};
 use crate::advice::{Advice, Evidence, Step, kubectl, quoted};
 use crate::kinds::{Builtin, Object};
 use crate::model::Reason;
 use crate::snapshot::Snapshot;
-use crate::state::evictions::{EndedPod, Evictions};
+use crate::state::evictions::{EndedPod, Evictions, LONGEST_PAUSE};
 
 pub const CAUSE: Cause = Cause {
     reads: &[
@@ -22,9 +20,6 @@ pub const CAUSE: Cause = Cause {
     ],
     recognise,
 };
-
-/// A DaemonSet waits up to 15 minutes before it replaces a failed pod: pkg/controller/daemon/daemon_controller.go.
-pub const LONGEST_PAUSE: Duration = Duration::from_mins(16);
 
 /// They are over once a replacement has clearly outlived them, or the template has been given up.
 pub fn going_on<'s>(controller: &'s Object, snapshot: &Snapshot<'s>) -> Option<Evictions> {
@@ -71,6 +66,13 @@ fn advice(EndedPod { pod, node, reason, message }: &EndedPod, edit: String) -> A
             .run(describe_node)
             .risk("With higher requests, other pods are evicted first, or these find no node.");
         evicts(&format!("as node {node} is low on {resource}"), step)
+    } else if let Some(condition) = after("had condition: [", ']') {
+        let step = Step::new("Free what the node lacks, or replace the node.").run(describe_node);
+        Advice::new(
+            format!("node {node} rejects its pods"),
+            format!("Node {node} keeps rejecting its pods, for {condition}."),
+        )
+        .then(step)
     } else if message.starts_with("Pod was rejected") || !matches!(reason.as_str(), "" | "Evicted" | "Preempting") {
         let why = reason.strip_prefix("OutOf").map(|resource| format!(", since it has too little {resource}"));
         let what = format!("Node {node} keeps rejecting its pods{}.", why.unwrap_or_default());

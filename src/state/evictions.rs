@@ -13,6 +13,10 @@ use crate::update::Origin;
 
 /// The clocks of a kubelet and of the API server differ.
 const SKEW: Duration = Duration::from_secs(5);
+/// A controller replaces an ended pod within this time.
+const REPLACEMENT: Duration = Duration::from_secs(30);
+/// A DaemonSet backs off for up to 15 minutes on each node: Kubernetes' pkg/controller/daemon/daemon_controller.go.
+pub const LONGEST_PAUSE: Duration = Duration::from_mins(16);
 
 /// A StatefulSet or a DaemonSet deletes its ended pods, and so may a cleaner. Only a watch sees those.
 #[derive(Clone, Default)]
@@ -29,6 +33,7 @@ pub struct Evictions {
     rounds: u32,
     round_ended: Time,
     longest_life: Duration,
+    are_of_daemon_set: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +62,7 @@ impl Evictions {
         outlasted(created, self.longest_life)
     }
 
-    /// `None` for what a node leaves when it goes down or away, whether or not it has come back.
+    /// `None` for a pod that had long been running, and for what a node leaves when it goes down, away or through a restart.
     fn of(object: &Object, tables: &Tables, warnings: &Warnings) -> Option<Self> {
         let (pod, created) = (object.pod()?, object.created?);
         let ending = pod.ending()?;
@@ -71,23 +76,23 @@ impl Evictions {
             Some(event) if ending.message.is_empty() => ("Evicted".into(), event.message.clone()),
             _ => (ending.reason.clone(), ending.message.clone()),
         };
-        let short_life = Some(ended.since(created)).filter(|life| *life < BACK_OFF_RESET);
-        was_up.then(|| Self {
+        let life = ended.since(created);
+        (was_up && life < BACK_OFF_RESET).then(|| Self {
             example: EndedPod { pod: object.reference(), node: pod.node.clone(), reason, message },
-            began: if short_life.is_some() { created } else { ended },
+            began: created,
             ended,
-            rounds: short_life.is_some().into(),
+            rounds: 1,
             round_ended: ended,
-            longest_life: short_life.unwrap_or_default(),
+            longest_life: life,
+            are_of_daemon_set: object.controller().is_some_and(|owner| owner.kind.is(Builtin::DaemonSet)),
         })
     }
 
     fn followed_by(self, next: Self) -> Self {
-        if self.rounds == 0 || next.began.since(self.ended) > BACK_OFF_RESET {
+        // Nodes that are starting or filling up reject a pod now and then. Its replacement runs.
+        let may_back_off = self.are_of_daemon_set && self.example.node == next.example.node;
+        if next.began.since(self.ended) > if may_back_off { LONGEST_PAUSE } else { REPLACEMENT } {
             return next;
-        }
-        if next.rounds == 0 {
-            return self;
         }
         let is_replacement = next.began.plus(SKEW) >= self.round_ended;
         let says_less = next.example.message.is_empty() && !self.example.message.is_empty();
@@ -98,6 +103,7 @@ impl Evictions {
             rounds: self.rounds.saturating_add(is_replacement.into()),
             round_ended: if is_replacement { next.ended } else { self.round_ended },
             longest_life: self.longest_life.max(next.longest_life),
+            ..next
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Replays what real kubelets wrote about the workloads in `tests/nodes`, and looks after every single change.
+//! Replays what real kubelets wrote about the workloads in `tests/nodes`, and scrapes after every single change.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::engine::Engine;
 use crate::finding::Finding;
 use crate::kinds::Decoder;
-use crate::model::{CheckId, Reason, Time};
+use crate::model::{CheckId, Reason, Severity, Time};
 use crate::source::script::{self, Changes, Player};
 use crate::update::Origin;
 
@@ -20,13 +20,15 @@ const RECORDED: Duration = Duration::from_mins(14);
 /// By then the slowest has failed three times.
 const ESTABLISHED: Duration = Duration::from_mins(4);
 /// Between changes, the clock alone must not end a problem.
-const SCRAPES: Duration = Duration::from_secs(30);
+const SCRAPES: Duration = Duration::from_secs(60);
+/// `check` decodes everything afresh, which is too slow to do after each change. This keeps step with no back-off.
+const CHECKS: Duration = Duration::from_secs(67);
 
-/// What `serve` and `check` find at one moment.
+/// What a command finds at one moment.
 struct Look {
+    command: &'static str,
     age: Duration,
-    served: Option<Finding>,
-    checked: Option<Finding>,
+    finding: Option<Finding>,
 }
 
 fn shortage(engine: &Engine, now: Time) -> Option<Finding> {
@@ -43,16 +45,20 @@ fn replay(name: &str) -> Vec<Look> {
     player.play(&Changes { put: ["node1", "node2"].map(node).into(), ..Changes::default() }, Origin::List).unwrap();
 
     let (mut recording, mut now, mut looks) = (Recording::named(name).unwrap(), start, Vec::new());
+    let mut last_check = start;
     while now < start.plus(RECORDED) {
         now = recording.play_next(now.plus(SCRAPES), &mut player).unwrap().unwrap_or(now.plus(SCRAPES));
-        let once = Engine::for_one_shot(config.clone());
-        let mut lister = Player::new(&decoder, &once, start);
-        lister.serve_builtins();
-        let at = Some(format!("now+{}s", now.since(start).as_secs()));
-        lister
-            .play(&Changes { at, put: player.objects().cloned().collect(), ..Changes::default() }, Origin::List)
-            .unwrap();
-        looks.push(Look { age: now.since(start), served: shortage(&engine, now), checked: shortage(&once, now) });
+        let age = now.since(start);
+        looks.push(Look { command: "serve", age, finding: shortage(&engine, now) });
+        if now.since(last_check) >= CHECKS {
+            let once = Engine::for_one_shot(config.clone());
+            let mut lister = Player::new(&decoder, &once, start);
+            lister.serve_builtins();
+            let (at, put) = (Some(format!("now+{}s", age.as_secs())), player.objects().cloned().collect());
+            lister.play(&Changes { at, put, ..Changes::default() }, Origin::List).unwrap();
+            looks.push(Look { command: "check", age, finding: shortage(&once, now) });
+            last_check = now;
+        }
     }
     looks
 }
@@ -73,21 +79,22 @@ fn staged() -> Vec<(String, Reason, String)> {
 
 fn flaw(name: &str, reason: Reason, says: &str) -> Option<String> {
     let looks = replay(name);
-    let settled = looks.iter().filter(|look| look.age >= ESTABLISHED).collect_vec();
-    let Some(first) = &settled[0].served else { return Some(format!("{name}: no finding")) };
-    settled.iter().find_map(|Look { age, served, checked }| {
-        [("serve", served), ("check", checked)].into_iter().find_map(|(command, finding)| {
-            let fault = |what: String| Some(format!("{name}, {command} at {age:?}: {what}"));
-            let Some(finding) = finding else { return fault("no finding".into()) };
-            let message = finding.advice.message();
-            if finding.reason != reason || !says.lines().all(|words| message.contains(words)) {
-                return fault(format!("{}: {message}", finding.reason));
+    let date = |look: &Look| look.finding.as_ref()?.since.map(Time::unix);
+    let first_date = looks.iter().find(|look| look.age >= ESTABLISHED).and_then(date);
+    looks.iter().find_map(|look| {
+        let flaw = match &look.finding {
+            // Each is a first deploy, however long a pod of it was ready.
+            Some(finding) if finding.severity == Severity::Critical => "an outage".to_owned(),
+            _ if look.age < ESTABLISHED => return None,
+            None => "no finding".to_owned(),
+            Some(finding) if finding.reason != reason => format!("the reason {}", finding.reason),
+            Some(finding) if !says.lines().all(|words| finding.advice.message().contains(words)) => {
+                finding.advice.message()
             }
-            let [seen, wanted] = [finding, first].map(|finding| (finding.severity, finding.since));
-            let drift = seen.1.zip(wanted.1).map(|(a, b)| a.unix().abs_diff(b.unix()));
-            (seen.0 != wanted.0 || drift.is_none_or(|drift| drift > 10))
-                .then(|| fault(format!("{seen:?}, not {wanted:?}")))?
-        })
+            Some(_) if date(look).zip(first_date).is_some_and(|(now, first)| now.abs_diff(first) <= 10) => return None,
+            Some(finding) => format!("the new date {:?}", finding.since),
+        };
+        Some(format!("{name}, {} at {:?}: {flaw}", look.command, look.age))
     })
 }
 
@@ -96,16 +103,4 @@ fn each_is_one_unbroken_problem_on_which_serve_and_check_agree() {
     let staged = staged();
     let flaws = staged.iter().filter_map(|(name, reason, says)| flaw(name, *reason, says)).join("\n");
     assert!(staged.len() >= 30 && flaws.is_empty(), "{flaws}");
-}
-
-#[test]
-fn a_first_deploy_that_crashes_is_never_an_outage() {
-    for name in
-        ["exits-at-once", "exits-slowly", "exits-in-a-set", "memory-at-once", "liveness-obeyed", "sidecar-exits"]
-    {
-        for Look { age, served, checked } in replay(name) {
-            let severities = served.iter().chain(&checked).map(|finding| finding.severity.to_string()).collect_vec();
-            assert!(severities.iter().all(|severity| severity == "warning"), "{name} at {age:?}: {severities:?}");
-        }
-    }
 }

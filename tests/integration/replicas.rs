@@ -1,5 +1,6 @@
 //! Replica gaps and their causes, through the real controllers.
 
 mod custom;
+mod evidence;
 mod percona;
 mod workloads;

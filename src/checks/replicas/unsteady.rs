@@ -12,6 +12,7 @@ use crate::checks::Context;
 use crate::kinds::pod::{BACK_OFF_RESET, Pod};
 use crate::kinds::{Builtin, Object};
 use crate::model::Time;
+use crate::state::evictions::LONGEST_PAUSE;
 
 /// A controller creates its first pods within this time.
 pub const AT_ONCE: Duration = Duration::from_secs(10);
@@ -21,7 +22,7 @@ pub struct Suspects(HashSet<*const Object>);
 
 impl Suspects {
     pub fn find(context: &Context<'_>) -> Self {
-        let (state, lately) = (context.state, context.now.minus(evicted::LONGEST_PAUSE));
+        let (state, lately) = (context.state, context.now.minus(LONGEST_PAUSE));
         let is_suspect = |object: &&Object| {
             let has_ended = |pod: &Pod| pod.ending().is_some_and(|ending| ending.at.or(object.created) >= Some(lately));
             object.pod().is_some_and(|pod| is_looping(pod, context.now) || has_ended(pod))

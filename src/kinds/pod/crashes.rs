@@ -78,20 +78,26 @@ impl Crashes {
         status.containers().any(|container| ends(container) >= SEVERAL && has_short_run(container))
     }
 
-    /// Of the container that is down, or else of the one that ended last.
+    /// Of a container that was still failing when any last ended. Of several, that which will recover last.
     pub(super) fn of(status: &PodStatus, settings: &Settings, created: Option<Time>) -> Option<Self> {
-        let has_done_its_work = |container: &ContainerStatus| {
-            let has_completed = container.last_run().is_some_and(|run| run.exit_code == 0);
-            has_completed && !container.is_between_runs() && !settings.is_sidecar(&container.name)
-        };
-        let init = status.init_container_statuses.iter().filter(|container| !has_done_its_work(container));
-        let all = init.map(|container| (container, true)).chain(status.container_statuses.iter().map(|c| (c, false)));
-        let crashed = all.filter(|(container, _)| has_short_run(container));
+        let init = status.init_container_statuses.iter().map(|container| (container, true));
+        let all = init.chain(status.container_statuses.iter().map(|container| (container, false)));
+        let crashed = all.filter(|&(container, is_init)| {
+            let is_meant_to_end =
+                if is_init { !settings.is_sidecar(&container.name) } else { !settings.runs_for_good() };
+            let has_completed =
+                !container.is_between_runs() && container.last_run().is_some_and(|run| run.exit_code == 0);
+            has_short_run(container) && !(is_meant_to_end && has_completed)
+        });
         let crashes = crashed.map(|(container, is_init)| Self {
             is_init,
             ..Self::of_container(container, settings.container(&container.name), status, created)
         });
-        crashes.max_by_key(|crashes| (crashes.recovers_at().is_none(), crashes.recovers_at(), crashes.restarts))
+        let latest = status.containers().filter_map(|container| container.last_run()?.finished_at.row()).max();
+        crashes.max_by_key(|crashes| {
+            let went_on = latest.is_none_or(|latest| crashes.go_on(false, latest));
+            (went_on, crashes.recovers_at().is_none(), crashes.recovers_at())
+        })
     }
 
     /// Whether it is still the pod's trouble. A loop is so while the container runs, too.
@@ -106,7 +112,8 @@ impl Crashes {
         let is_unbroken = ended(self)
             .zip(ended(earlier))
             .is_some_and(|(latest, before)| latest.since(before) <= BACK_OFF_RESET + LONGEST_BACK_OFF + RESTART);
-        if is_unbroken && self.container == earlier.container && earlier.loop_began.is_some() {
+        let is_same_loop = self.container == earlier.container || self.loop_began.is_some();
+        if is_unbroken && is_same_loop && earlier.loop_began.is_some() {
             self.loop_began = earlier.loop_began;
             self.longest_run = self.longest_run.max(earlier.longest_run);
         }
@@ -136,9 +143,11 @@ impl Crashes {
         let probe = |of: fn(&ContainerSettings) -> &Option<WireProbe>| spec.and_then(|spec| of(spec).as_ref());
         let liveness_probe = probe(|spec| &spec.liveness_probe).map(WireProbe::row);
         let startup_probe = probe(|spec| &spec.startup_probe).map(WireProbe::row);
-        let may_be_killed = liveness_probe.is_some() || startup_probe.is_some();
         let born = pod.start_time.row().or(created);
-        let loop_began = last_run.as_ref().and_then(|run| loop_began(container, run, pod, born, may_be_killed));
+        let loop_began = last_run.as_ref().and_then(|run| {
+            let may_be_killed = liveness_probe.iter().chain(&startup_probe).any(|probe| run.length() >= probe.patience);
+            loop_began(container, run, pod, born, may_be_killed)
+        });
         Self {
             container: Text::identifier(&container.name),
             is_init: false,

@@ -55,3 +55,10 @@ steps:
     relist: true
     put: [{<<: *a, status: *at1}, {<<: *b, status: *at1}, {<<: *c, status: *at1}]
     findings: []
+  - name: three that were rejected minutes apart, each with a replacement that ran
+    relist: true
+    put:
+      - {<<: *a, status: &rejected {phase: Failed, reason: OutOfcpu}}
+      - {<<: *b, status: *rejected}
+      - {<<: *c, metadata: {<<: *of, name: c, creationTimestamp: now-1m}, status: *rejected}
+    findings: []

@@ -41,3 +41,14 @@ steps:
   - name: ten minutes always are
     at: now+10m
     findings: []
+  - name: one crash of another container does not hide a loop
+    at: now+1m
+    patch:
+      - <<: *pod
+        status:
+          conditions: [{type: Ready, status: "False", lastTransitionTime: now+1m}]
+          containerStatuses:
+            - {<<: *db, lastState: {terminated: {exitCode: 1, startedAt: now-340s, finishedAt: now-100s}}}
+            - {name: backup, restartCount: 0, state: {terminated: {exitCode: 3, startedAt: now, finishedAt: now+1m}}}
+    findings: [replicas-short/crash-loop StatefulSet shop/db critical]
+    says: [Container db of pod db-0]
