@@ -1,7 +1,9 @@
 //! Tests on real kubelets and containerd. `tests/run` leaves this module out where a machine cannot run them.
 
+mod failures;
 mod healthy;
 mod image;
+mod lost;
 mod reload;
 mod walls;
 
