@@ -18,7 +18,9 @@ impl Tables {
                     && matches!(self.lookup(&named.kind, &named.namespace, &named.name), Lookup::Absent)
             });
             let absent = owners.map(|owner| self.owner_reference(object, owner)).chain(named);
-            dangling.extend(absent.map(|to| Dangling { from: object.reference(), to }));
+            // A controller's answer to a new spec is absent for a moment too, and nothing in a list dates that.
+            let unanswered = (object.workload().is_some() && object.is_unobserved()).then(|| object.reference());
+            dangling.extend(absent.chain(unanswered).map(|to| Dangling { from: object.reference(), to }));
         }
         dangling
     }
