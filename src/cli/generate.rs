@@ -27,7 +27,7 @@ enum What {
         #[arg(long, value_enum, default_value = "prometheus")]
         format: rules::Format,
     },
-    /// Write the five Grafana dashboards
+    /// Write the Grafana dashboards
     Dashboards {
         /// The folder for them. It is created if need be, and its other files stay
         #[arg(long, value_name = "DIR")]
@@ -84,7 +84,7 @@ fn served_kinds(state: &State, config: &Config) -> anyhow::Result<Vec<Resource>>
 
 fn write_dashboards(config: &Config, folder: &Path) -> anyhow::Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
-    for (name, dashboard) in dashboards::all(&config.rules.cluster_label) {
+    for (name, dashboard) in dashboards::all(&dashboards::Vocabulary::of(config)) {
         let path = folder.join(name);
         fs::write(&path, generate::json(&dashboard)?).with_context(|| format!("cannot write {}", path.display()))?;
         print(&format!("{}\n", path.display()))?;

@@ -17,7 +17,7 @@ const NOTICE: &str = "# Generated. `KUBEGAP_UPDATE=1 cargo test --lib generated_
 
 /// Each file's path in the chart, and its text.
 pub fn files() -> anyhow::Result<Vec<(String, String)>> {
-    let dashboards = dashboards::all("@@cluster@@").into_iter();
+    let dashboards = dashboards::all(&dashboards::Vocabulary::blank()).into_iter();
     let dashboards = dashboards.map(|(name, dashboard)| (format!("files/dashboards/{name}"), format!("{dashboard}\n")));
     let others = [
         ("files/rules.yaml", format!("{NOTICE}{}", yaml(&blank_rules())?)),

@@ -1,11 +1,12 @@
-//! Five Grafana dashboards: an overview, and one for each family of checks.
-//!
-//! Queries are written with three abbreviations, which [`expand`] spells out: `<scope>` for the matchers of the
-//! variables, `<namespaced>` for those and the namespace, and `<cluster>` for the cluster label.
+//! The Grafana dashboards: an overview, and one for each family of checks.
 
 mod families;
 mod panels;
 mod problems;
+mod sight;
+mod table;
+mod variables;
+mod vocabulary;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -15,58 +16,58 @@ use super::own_alerts::OwnAlert;
 use super::runbooks::{self, Page};
 use crate::checks::Family;
 use crate::config::Config;
-use panels::{Panel, datasource};
+use panels::Panel;
+pub use vocabulary::Vocabulary;
 
 /// Each dashboard with its file's name, which is its UID.
-pub fn all(cluster_label: &str) -> Vec<(String, Value)> {
-    let families = Family::VARIANTS.iter().map(|&family| of_family(family));
-    let named = |mut dashboard: Value| {
-        expand(&mut dashboard, cluster_label);
+pub fn all(vocabulary: &Vocabulary) -> Vec<(String, Value)> {
+    let finish = |mut dashboard: Value| {
+        dashboard["templating"] = json!({ "list": variables::all(&vocabulary.copied) });
+        vocabulary.spell_out(&mut dashboard);
         (format!("{}.json", dashboard["uid"].as_str().unwrap_or_default()), dashboard)
     };
-    [overview()].into_iter().chain(families).map(named).collect()
+    [overview()].into_iter().chain(Family::VARIANTS.iter().copied().map(of_family)).map(finish).collect()
 }
 
 fn overview() -> Value {
+    let problems = problems::Problems::all();
     let is_own = |page: &Page| OwnAlert::VARIANTS.iter().any(|alert| alert.name() == page.alert);
-    let pages = runbooks::pages(&Config::default()).into_iter().filter(is_own);
-    let panels = [problems::panels(None), families::health(), vec![panels::runbooks(&text(pages))]].concat();
-    dashboard("overview", "Overview", "What needs somebody now, and whether kubegap sees everything.", panels)
+    let panels = [
+        problems.counts(),
+        vec![problems.alerting(12), problems.by_cluster(), problems.timeline(17), problems.waiting()],
+        sight::details(),
+        runbook_panels(runbooks::pages(&Config::default()).into_iter().filter(is_own)),
+    ];
+    dashboard("overview", "Overview", "What needs somebody, where and why.", panels.concat())
 }
 
 fn of_family(family: Family) -> Value {
-    let (title, description, own) = match family {
-        Family::Replicas => ("Replicas", "Replicas that were asked for and are not there.", families::replicas()),
-        Family::Pdb => ("Disruption budgets", "What would stop a drain.", families::budgets()),
-        Family::Hpa => {
-            ("Autoscalers", "Who overwrote an autoscaler, and which are not working.", families::autoscalers())
-        }
-        Family::Deletion => ("Deletions", "Deletions that hang, and what they left behind.", families::deletions()),
-        Family::Reconcile => ("Operators", "Custom resources whose operator cannot deliver them.", Vec::new()),
-        _ => ("Webhooks", "Admission webhooks that have nothing behind them.", Vec::new()),
-    };
-    let pages = family.checks().iter().map(|check| Page::of(check, &Config::default()));
-    let panels = [problems::panels(Some(family)), own, vec![panels::runbooks(&text(pages))]].concat();
-    let mut dashboard = dashboard(&family.to_string(), title, description, panels);
-    if matches!(family, Family::Replicas | Family::Hpa) {
-        dashboard["annotations"]["list"] = json!([families::override_annotations()]);
-        let name = json!({
-            "type": "textbox", "name": "name", "label": "Workload", "query": ".*",
-            "description": "A regular expression for the names in the replica graph",
-        });
-        dashboard["templating"]["list"].as_array_mut().into_iter().for_each(|list| list.push(name.clone()));
-    }
+    let (name, problems, own) = (family.to_string(), problems::Problems::of(family), families::own(family));
+    let panels = [
+        problems.counts(),
+        vec![problems.alerting(7), problems.advice()],
+        own.map(|own| (own.panels)()).unwrap_or_default(),
+        vec![problems.timeline(24), problems.waiting(), problems.findings()],
+        runbook_panels(family.checks().iter().map(|check| Page::of(check, &Config::default()))),
+    ];
+    let capitalized = name[..1].to_uppercase() + &name[1..];
+    let description = family.checks().iter().map(|check| check.summary).join(" ");
+    let mut dashboard = dashboard(&name, own.map_or(&capitalized, |own| own.title), &description, panels.concat());
+    dashboard["annotations"]["list"] = own.and_then(|own| own.annotation).map(|make| make()).into_iter().collect();
     dashboard
 }
 
-fn text(pages: impl Iterator<Item = Page>) -> String {
-    pages.map(|page| format!("## {}\n\n{}\n\n{}", page.alert, page.summary, page.sections())).join("\n")
+fn runbook_panels(pages: impl Iterator<Item = Page>) -> Vec<Panel> {
+    let panel = |(place, page): (usize, Page)| {
+        panels::runbook(place, &page.alert, &format!("{}\n\n{}", page.summary, page.sections()))
+    };
+    pages.enumerate().map(panel).collect()
 }
 
 fn dashboard(name: &str, title: &str, description: &str, panels: Vec<Panel>) -> Value {
     let others = json!({
         "type": "dashboards", "title": "kubegap", "tags": ["kubegap"], "includeVars": true, "keepTime": true,
-        "asDropdown": false, "targetBlank": false, "icon": "external link", "tooltip": "",
+        "asDropdown": true, "targetBlank": false, "icon": "external link", "tooltip": "",
     });
     json!({
         "uid": format!("kubegap-{name}"),
@@ -77,50 +78,11 @@ fn dashboard(name: &str, title: &str, description: &str, panels: Vec<Panel>) -> 
         "graphTooltip": 1,
         "schemaVersion": 39,
         "refresh": "1m",
-        "time": { "from": "now-6h", "to": "now" },
+        "time": { "from": "now-12h", "to": "now" },
         "links": [others],
         "annotations": { "list": [] },
-        "templating": { "list": variables() },
         "panels": panels::arrange(panels),
     })
-}
-
-fn variables() -> Value {
-    let variable = |name: &str, label: &str, query: &str, all: &str| {
-        json!({
-            "type": "query", "name": name, "label": label, "datasource": datasource(), "query": query,
-            "multi": true, "includeAll": true, "allValue": all, "refresh": 2, "sort": 1,
-            "current": { "text": "All", "value": "$__all" },
-        })
-    };
-    let namespaces = "label_values({__name__=~\"kubegap_(replicas_desired|finding_since_timestamp_seconds|\
-        problem_objects)\", <scope>}, namespace)";
-    let instances = r#"label_values(kubegap_build_info{job=~"$job", <cluster>=~"$cluster"}, instance)"#;
-    // A single cluster has no cluster label and a cluster-scoped object no namespace, so there "all" includes none.
-    json!([
-        { "type": "datasource", "name": "datasource", "label": "Data source", "query": "prometheus" },
-        variable("cluster", "Cluster", "label_values(kubegap_build_info, <cluster>)", ".*"),
-        variable("job", "Job", r#"label_values(kubegap_build_info{<cluster>=~"$cluster"}, job)"#, ".+"),
-        variable("instance", "Instance", instances, ".+"),
-        variable("namespace", "Namespace", namespaces, ".*"),
-    ])
-}
-
-fn expand(value: &mut Value, cluster_label: &str) {
-    let spelt = |text: &str| {
-        text.replace("<namespaced>", r#"<scope>, namespace=~"$namespace""#)
-            .replace("<scope>", r#"job=~"$job", instance=~"$instance", <cluster>=~"$cluster""#)
-            .replace("<cluster>", cluster_label)
-    };
-    match value {
-        Value::String(text) => *text = spelt(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| expand(item, cluster_label)),
-        Value::Object(fields) => {
-            *fields = std::mem::take(fields).into_iter().map(|(key, field)| (spelt(&key), field)).collect();
-            fields.values_mut().for_each(|field| expand(field, cluster_label));
-        }
-        _ => {}
-    }
 }
 
 #[cfg(test)]
@@ -130,26 +92,32 @@ mod tests {
     use super::*;
     use crate::model::metric;
 
-    fn panels() -> Vec<Value> {
-        all("region").into_iter().flat_map(|(_, board)| board["panels"].as_array().unwrap().clone()).collect()
+    fn panels(config: &str) -> Vec<Value> {
+        let dashboards = all(&Vocabulary::of(&Config::parse(config).unwrap())).into_iter();
+        dashboards.flat_map(|(_, dashboard)| dashboard["panels"].as_array().unwrap().clone()).collect()
+    }
+
+    fn queries(config: &str) -> Vec<String> {
+        let targets = panels(config).into_iter().filter_map(|panel| panel["targets"].as_array().cloned()).flatten();
+        targets.map(|target| target["expr"].as_str().unwrap().to_owned()).collect()
     }
 
     #[test]
     fn every_query_is_promql_on_real_metrics_within_the_variables() {
         let series = Regex::new(r"\b((?:kubegap|process)_\w+)(\{[^}]*\})?").unwrap();
-        for target in panels().iter().filter_map(|panel| panel["targets"].as_array()).flatten() {
-            let expr = target["expr"].as_str().unwrap().replace("$__range", "6h").replace("$__rate_interval", "1m");
-            promql_parser::parser::parse(&expr).unwrap_or_else(|error| panic!("{error}\n{expr}"));
-            for found in series.captures_iter(&expr) {
-                assert!(metric::ALL.iter().any(|metric| metric.name == &found[1]), "{expr}");
-                assert!(found[2].contains(r#"job=~"$job", instance=~"$instance", region=~"$cluster""#), "{expr}");
+        for query in queries(r#"{labels: [team], rules: {clusterLabel: region, clusters: [eu, "a\"} <scope>"]}}"#) {
+            let query = query.replace("$__range", "6h").replace("$__rate_interval", "1m");
+            promql_parser::parser::parse(&query).unwrap_or_else(|error| panic!("{error}\n{query}"));
+            for found in series.captures_iter(&query) {
+                assert!(metric::ALL.iter().any(|metric| metric.name == &found[1]), "{query}");
+                assert!(found[2].contains(r#"job=~"$job", instance=~"$instance", region=~"$cluster""#), "{query}");
             }
         }
     }
 
     #[test]
     fn every_panel_says_what_it_shows() {
-        for panel in panels() {
+        for panel in panels("{}") {
             assert!(panel["title"] != "" && panel["description"] != "", "{panel}");
             assert!(panel["type"] == "text" || panel["fieldConfig"]["defaults"]["noValue"].is_string(), "{panel}");
         }

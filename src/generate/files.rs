@@ -28,11 +28,22 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
         ("docs/metrics.md", metrics_reference()),
     ];
     let mut files = single.map(|(path, text)| (path.to_owned(), text)).to_vec();
-    for (name, dashboard) in dashboards::all(&config.rules.cluster_label) {
+    let dashboards = dashboards::all(&dashboards::Vocabulary::of(&config));
+    files.push(("dashboards/kustomization.yaml".to_owned(), kustomization(dashboards.iter().map(|(name, _)| name))));
+    for (name, dashboard) in dashboards {
         files.push((format!("dashboards/{name}"), json(&dashboard)?));
     }
     files.extend(chart::files()?.into_iter().map(|(path, text)| (format!("deploy/chart/{path}"), text)));
     Ok(files)
+}
+
+fn kustomization<'a>(dashboards: impl Iterator<Item = &'a String>) -> String {
+    let entry = |file: &String| format!("  - {{name: {}, files: [{file}]}}\n", file.trim_end_matches(".json"));
+    format!(
+        "# Generated. ConfigMaps for Grafana's sidecar.\napiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n\
+         generatorOptions:\n  disableNameSuffixHash: true\n  labels: {{grafana_dashboard: \"1\"}}\nconfigMapGenerator:\n{}",
+        dashboards.map(entry).join("")
+    )
 }
 
 fn metrics_reference() -> String {

@@ -1,6 +1,34 @@
+{{- /* files/dashboards holds the generated dashboards with blanks. This fills them as dashboards/vocabulary.rs does. */}}
 {{- if .Values.dashboards.enabled }}
-{{- $blanks := dict "cluster" (include "kubegap.clusterLabel" .) }}
+{{- $rules := .Values.config.rules | default dict }}
+{{- $cluster := include "kubegap.clusterLabel" . }}
+{{- $copied := list }}
+{{- $filters := "" }}
+{{- range .Values.config.labels }}
+{{- $name := regexReplaceAll "[^A-Za-z0-9]" . "_" }}
+{{- $copied = append $copied $name }}
+{{- $filters = printf `%s, label_%s=~"$label_%s"` $filters $name $name }}
+{{- end }}
+{{- $named := list }}
+{{- range $rules.clusters }}
+{{- $literal := printf "%q" . | replace "$" `\x24\x24` | replace "[" `\x5b` }}
+{{- $named = append $named (printf `label_replace(vector(1), "%s", %s, "", "")` $cluster $literal) }}
+{{- end }}
+{{- $chosen := `label_replace(%s, "__chosen", "1", "%s", "$cluster") and on (__chosen) label_replace(vector(1), "__chosen", "1", "", "") or ` }}
+{{- $listed := ternary "" (printf $chosen (join " or " $named) $cluster) (empty $named) }}
+{{- $terms := dict "cluster" $cluster "namespace" ($rules.namespaceLabel | default "namespace") }}
+{{- range $name, $text := dict "filters" $filters "listed" $listed }}
+{{- /* These go inside strings of JSON. */}}
+{{- $_ := set $terms $name (toJson $text | trimPrefix `"` | trimSuffix `"`) }}
+{{- end }}
 {{- range $path, $_ := .Files.Glob "files/dashboards/*.json" }}
+{{- $dashboard := include "kubegap.fill" (list ($.Files.Get $path) $terms) | mustFromJson }}
+{{- /* The last variable is the pattern for those of the copied labels. */}}
+{{- $variables := initial $dashboard.templating.list }}
+{{- range $copied }}
+{{- $variables = append $variables (last $dashboard.templating.list | toJson | replace "COPIED" . | mustFromJson) }}
+{{- end }}
+{{- $_ := set $dashboard.templating "list" $variables }}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -12,6 +40,6 @@ metadata:
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 data:
-  {{ base $path }}: | {{- include "kubegap.fill" (list ($.Files.Get $path) $blanks) | trim | nindent 4 }}
+  {{ base $path }}: | {{- toRawJson $dashboard | nindent 4 }}
 {{- end }}
 {{- end }}
