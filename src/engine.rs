@@ -72,7 +72,6 @@ impl Engine {
     }
 
     /// Newest first.
-    #[allow(dead_code)]
     pub fn resolved(&self) -> Vec<Resolved> {
         self.journal.lock().resolved(Time::now())
     }

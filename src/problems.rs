@@ -22,8 +22,8 @@ pub use dates::FirstSeen;
 pub use evaluator::Evaluator;
 pub use grouping::{Problem, news};
 pub use journal::{Journal, Resolved};
-#[allow(unused_imports)]
-pub use {mutes::mute_of, warnings::warnings};
+pub use mutes::{Muting, mute_of};
+pub use warnings::warnings;
 
 pub struct Evaluation {
     /// Not muted. In the order of object, component and check.

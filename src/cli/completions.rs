@@ -8,17 +8,20 @@ use super::source::Source;
 use super::{Exit, print};
 use crate::model::printable;
 
+/// It reads the line itself, since bash ends a word at a colon, and the name of an EKS context is full of them.
 const BASH: &str = r#"
 _kubegap_names() {
-    local flag=${COMP_WORDS[COMP_CWORD - 1]} typed=$2
-    [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD - 2]}
+    local line=${COMP_LINE:0:COMP_POINT} words name
+    line=${line//=/ }
+    local typed=${line##* }
+    read -ra words <<< "${line% *}"
+    local flag=${words[*]: -1}
     case $flag in
         -n | --namespace | --context)
-            local name
             COMPREPLY=()
             while IFS= read -r name; do
-                [[ $name == "${typed#=}"* ]] && COMPREPLY+=("$(printf %q "$name")")
-            done < <("$1" completions bash --names-for="$flag" -- "${COMP_WORDS[@]:0:COMP_CWORD}" 2>/dev/null)
+                [[ $name == "$typed"* ]] && COMPREPLY+=("$(printf %q "${name#"${typed%"$2"}"}")")
+            done < <("$1" completions bash --names-for="$flag" -- "${words[@]/#\~/$HOME}" 2>/dev/null)
             ;;
         *) _kubegap "$@" ;;
     esac
@@ -86,7 +89,7 @@ impl CompletionsArgs {
         }
     }
 
-    /// The source that the last of each of these flags names. bash splits `--flag=value` into three words.
+    /// The source that the last of each of these flags names.
     fn source(&self, flags: &[&str]) -> anyhow::Result<Source> {
         let words = self.typed.iter().flat_map(|word| word.splitn(2, '=')).filter(|word| !word.is_empty());
         let pairs = words.tuple_windows::<(_, _)>().collect_vec();

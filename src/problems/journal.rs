@@ -37,7 +37,6 @@ struct Open {
 }
 
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub struct Resolved {
     pub root: Root,
     pub check: CheckId,

@@ -12,7 +12,6 @@ use crate::model::{ObjectRef, Time};
 
 /// Why a finding is muted, and until when.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub struct Muting {
     pub by: MutedBy,
     pub reason: Option<String>,
@@ -40,7 +39,6 @@ pub fn is_muted(finding: &Finding, context: &Context<'_>) -> bool {
 }
 
 /// Of several mutes, the one that lasts longest.
-#[allow(dead_code)]
 pub fn mute_of(finding: &Finding, context: &Context<'_>) -> Option<Muting> {
     let (by, until) = longest(finding, context)?;
     let reason = if let MutedBy::Entry(place) = by { context.config.mutes[place].reason.clone() } else { None };

@@ -15,7 +15,6 @@ use crate::profiles::Subject;
 const MOST_SHOWN: usize = 20;
 
 /// Whole sentences. The last may say how many more there are.
-#[allow(dead_code)]
 pub fn warnings(context: &Context<'_>, evaluation: &Evaluation) -> Vec<String> {
     shortened(&every_warning(context, evaluation))
 }

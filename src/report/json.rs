@@ -18,6 +18,7 @@ struct JsonReport<'a, Findings> {
     unread_kinds: Vec<InCluster<'a, UnreadKind<'a>>>,
     unjudged_objects: Vec<InCluster<'a, UnjudgedObject<'a>>>,
     muted: usize,
+    warnings: Vec<InCluster<'a, JsonWarning<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     clusters: Option<Vec<JsonCluster<'a>>>,
 }
@@ -35,6 +36,11 @@ struct InCluster<'a, T> {
 struct JsonCluster<'a> {
     name: Option<&'a str>,
     error: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct JsonWarning<'a> {
+    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -128,6 +134,7 @@ pub fn document(reports: &[Report]) -> impl Serialize {
         unread_kinds: unread.collect(),
         unjudged_objects: unjudged.collect(),
         muted: reports.iter().map(|report| report.muted.len()).sum(),
+        warnings: entries(reports, |report| report.warnings.iter().map(|message| JsonWarning { message })).collect(),
         clusters: (reports.len() > 1).then(|| clusters.collect()),
     }
 }

@@ -15,12 +15,13 @@ const MOST_COLUMNS: usize = 120;
 /// Where a field's text begins.
 const MARGIN: &str = "         ";
 /// The programs whose commands reach a cluster, with the flag that chooses it.
-const CONTEXT_FLAGS: [(&str, &str); 5] = [
+const CONTEXT_FLAGS: [(&str, &str); 6] = [
     ("kubectl ", "--context"),
     ("helm ", "--kube-context"),
     ("kubegap why ", "--context"),
     ("kubegap check ", "--context"),
     ("kubegap can-drain ", "--context"),
+    ("kubegap generate rbac ", "--context"),
 ];
 
 /// Each method gives whole lines, with no line break at their end.

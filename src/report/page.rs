@@ -30,6 +30,7 @@ use lists::{Extent, Lists};
 pub enum Screen {
     Problems,
     Problem,
+    Resolved,
     Muted,
     Overrides,
     Unjudged,
@@ -41,6 +42,7 @@ impl Screen {
         Some(match path {
             "/" => Self::Problems,
             "/problem" => Self::Problem,
+            "/resolved" => Self::Resolved,
             "/muted" => Self::Muted,
             "/overrides" => Self::Overrides,
             "/unjudged" => Self::Unjudged,
@@ -64,7 +66,9 @@ pub fn html(engine: &Engine, watched: &Watched, now: Time, screen: Screen, query
         return Ok(frame::still(watched, "runbooks", &engine.read(|state| runbooks::all(state.config()))));
     }
     let (report, lists, doubts, filter) = engine.evaluate(now, Depth::Explained, |context, evaluation| {
-        let lists = Lists::new(context);
+        // So that a problem which leaves the cards is among the resolved at once.
+        engine.record(context, &evaluation);
+        let lists = Lists::new(context, engine.resolved());
         let report = Report::new(context, evaluation);
         let doubts = Doubts::new(context, &report, &filter);
         (report, lists, doubts, filter.with_owners(context.state))
@@ -72,6 +76,7 @@ pub fn html(engine: &Engine, watched: &Watched, now: Time, screen: Screen, query
     let section = lists::Sections { lists: &lists, report: &report, doubts: &doubts, filter: &filter, watched };
     let (title, main) = match screen {
         Screen::Problem => problems::one(&report, &doubts, &filter, watched),
+        Screen::Resolved => ("resolved".into(), section.resolved(Extent::Paged)),
         Screen::Muted => ("muted".into(), section.muted(Extent::Paged)),
         Screen::Overrides => ("overrides".into(), section.overrides(Extent::Paged)),
         Screen::Unjudged => ("no verdict".into(), section.unjudged(Extent::Paged)),
@@ -79,16 +84,19 @@ pub fn html(engine: &Engine, watched: &Watched, now: Time, screen: Screen, query
             let (title, problems) = problems::all(&report, &doubts, &filter, watched);
             let main = html! {
                 (problems)
+                (section.resolved(Extent::Preview))
                 (section.muted(Extent::Preview))
                 (section.overrides(Extent::Preview))
                 @if !report.unjudged.is_empty() { (section.unjudged(Extent::Preview)) }
-                (coverage::section(&report))
+                (coverage::section(&report, watched.context()))
             };
             (title, main)
         }
     };
+    let warnings =
+        doubts::warnings(engine.reload_error(), if screen == Screen::Problems { &report.warnings } else { &[] });
     let title = if doubts.is_blind() { "blind".into() } else { title };
-    Ok(frame::live(watched, &title, now, &filter, &html! { (doubts.banners(now)) (main) }))
+    Ok(frame::live(watched, &title, now, &filter, &html! { (doubts.banners(now)) (warnings) (main) }))
 }
 
 pub fn json(engine: &Engine, now: Time, query: &str) -> Result<String, String> {

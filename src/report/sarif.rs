@@ -72,7 +72,8 @@ fn notifications(report: &Report, cluster: Option<String>) -> impl Iterator<Item
     });
     let objects = report.unjudged.iter().map(|(object, why)| ("warning", format!("{object} has no verdict: {why}")));
     let place = cluster.map(|cluster| format!("{cluster}: ")).unwrap_or_default();
-    let all = failure.chain(checks).chain(kinds).chain(objects);
+    let warnings = report.warnings.iter().map(|warning| ("warning", warning.clone()));
+    let all = failure.chain(warnings).chain(checks).chain(kinds).chain(objects);
     all.map(move |(level, text)| json!({"level": level, "message": message(&format!("{place}{text}"))}))
 }
 

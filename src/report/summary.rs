@@ -10,7 +10,7 @@ use crate::checks::Context;
 use crate::finding::{Finding, Root};
 use crate::kinds::{Builtin, Object};
 use crate::model::{CheckId, Coverage, ObjectRef, Resource, Severity, Text, Time};
-use crate::problems::Evaluation;
+use crate::problems::{self, Evaluation, Muting};
 use crate::state::Table;
 
 /// Of one cluster.
@@ -22,7 +22,9 @@ pub struct Report {
     pub now: Time,
     /// By [`ReportedProblem::rank`], then oldest first.
     pub problems: Vec<ReportedProblem>,
-    pub muted: Vec<Finding>,
+    pub muted: Vec<(Finding, Option<Muting>)>,
+    /// About the configuration, as whole sentences.
+    pub warnings: Vec<String>,
     /// The checks that ran on everything.
     pub evaluated: Vec<CheckId>,
     /// The others, each with why.
@@ -57,6 +59,7 @@ pub struct KindCoverage {
 
 impl Report {
     pub fn new(context: &Context<'_>, evaluation: Evaluation) -> Self {
+        let warnings = problems::warnings(context, &evaluation);
         let Evaluation { findings, muted, problems, outcomes, .. } = evaluation;
         let mut findings = findings.into_iter().map(Some).collect_vec();
         let problems = problems.into_iter().map(|problem| {
@@ -70,6 +73,10 @@ impl Report {
                 findings,
             }
         });
+        let muted = muted.into_iter().map(|finding| {
+            let muting = problems::mute_of(&finding, context);
+            (finding, muting)
+        });
         let kinds = context.state.watches().map(|watch| KindCoverage {
             resource: watch.resource.clone(),
             scope: watch.scope.clone(),
@@ -79,7 +86,8 @@ impl Report {
         });
         Self {
             problems: problems.sorted_by_key(|problem| (problem.rank(), problem.since)).collect(),
-            muted,
+            muted: muted.collect(),
+            warnings,
             evaluated: outcomes.iter().filter(|outcome| outcome.lack.is_none()).map(|o| o.check.id).collect(),
             not_evaluated: outcomes.into_iter().filter_map(|o| Some((o.check.id, o.lack?))).collect(),
             kinds: kinds.collect(),
@@ -94,9 +102,9 @@ impl Report {
     }
 
     fn empty(now: Time) -> Self {
-        let (context, failure, problems, muted, evaluated, not_evaluated, kinds, unjudged, objects) =
-            Default::default();
-        Self { context, failure, now, problems, muted, evaluated, not_evaluated, kinds, unjudged, objects }
+        let (problems, muted, warnings, evaluated, not_evaluated, kinds, unjudged) = Default::default();
+        let (context, failure, objects) = (None, None, 0);
+        Self { context, failure, now, problems, muted, warnings, evaluated, not_evaluated, kinds, unjudged, objects }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
@@ -105,7 +113,7 @@ impl Report {
 
     /// Keeps the findings that `wanted` takes, and the problems that still have one.
     pub fn retain(&mut self, wanted: impl Fn(&Finding) -> bool) {
-        self.muted.retain(&wanted);
+        self.muted.retain(|(finding, _)| wanted(finding));
         self.problems.retain_mut(|problem| {
             problem.findings.retain(&wanted);
             let Some(lead) = problem.findings.first() else { return false };

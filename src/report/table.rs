@@ -8,7 +8,9 @@ use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, of_severity, paint, safe};
 use super::summary::{Report, ReportedProblem, statement, tally, title};
 use super::unchecked;
 use crate::advice::counted;
+use crate::finding::Finding;
 use crate::model::{Place, brief};
+use crate::problems::Muting;
 
 /// On a terminal, more details than these would push the rows and the gravest problem far out of sight.
 const MOST_DETAILED: usize = 10;
@@ -48,6 +50,7 @@ pub fn render(reports: &[Report], width: Option<usize>, detail: Detail) -> Strin
         if detail == Detail::Wide {
             blocks.push(titled("Muted", muted(report, layout)));
         }
+        blocks.push(titled("Warnings", report.warnings.iter().map(|warning| layout.item(warning)).collect()));
         blocks.push(titled("Not evaluated", not_evaluated(report, layout)));
     }
     blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n").join("\n")
@@ -170,7 +173,14 @@ fn verdict(reports: &[Report], problems: &[Listed<'_>], layout: Layout<'_>, deta
 }
 
 fn muted(report: &Report, layout: Layout<'_>) -> Vec<String> {
-    report.muted.iter().map(|f| layout.item(&format!("{} ({})", statement(f), f.check))).collect()
+    let line = |(finding, muting): &(Finding, Option<Muting>)| {
+        let terms = muting.as_ref().map(|Muting { by, reason, until }| {
+            let until = until.map_or_else(|| "with no end".into(), |until| format!("until {until}"));
+            format!(". Muted by {by}, {until}{}", reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default())
+        });
+        layout.item(&format!("{} ({}){}", statement(finding), finding.check, terms.unwrap_or_default()))
+    };
+    report.muted.iter().map(line).collect()
 }
 
 fn not_evaluated(report: &Report, layout: Layout<'_>) -> Vec<String> {

@@ -36,7 +36,7 @@ pub fn why_unread(kind: &KindCoverage) -> String {
 
 /// A sentence that leads up to [`DISCOVER`], if the cluster has custom kinds that may not be read.
 pub fn installed_kinds(report: &Report) -> Option<String> {
-    let unread = report.unread().filter(|kind| is_installed(kind)).unique_by(|kind| &kind.resource.kind).collect_vec();
+    let unread = installed(report);
     let (count, names) = (counted(unread.len(), "installed kind"), some_of(unread.iter().map(|kind| kind.name())));
     let verb = if unread.len() == 1 { "goes" } else { "go" };
     (!unread.is_empty()).then(|| {
@@ -44,6 +44,11 @@ pub fn installed_kinds(report: &Report) -> Option<String> {
             "{count} {verb} unread for want of a grant: {names}. This prints a role that covers the cluster's CRDs:"
         )
     })
+}
+
+/// Each once, in however many namespaces it is refused.
+pub fn installed(report: &Report) -> Vec<&KindCoverage> {
+    report.unread().filter(|kind| is_installed(kind)).unique_by(|kind| &kind.resource.kind).collect()
 }
 
 pub fn is_installed(kind: &KindCoverage) -> bool {

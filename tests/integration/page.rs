@@ -40,7 +40,7 @@ fn the_demo_says_what_it_is_and_every_link_leads_to_a_readable_screen() {
     let links =
         serde_json::from_value::<Vec<String>>(links).unwrap().into_iter().filter(|url| !url.ends_with("/findings"));
     let screens = links.into_group_map_by(|url| url.split('#').next().unwrap().to_owned());
-    assert!(screens.len() >= 9, "{screens:#?}");
+    assert!(screens.len() >= 10, "{screens:#?}");
     for (screen, links) in screens {
         browser.open(&screen);
         assert!(!browser.text("main").contains("not open"), "{screen}");

@@ -11,7 +11,7 @@ use crate::model::Coverage;
 use crate::report::summary::{KindCoverage, Report, grouped};
 use crate::report::{json, unchecked};
 
-pub fn section(report: &Report) -> Markup {
+pub fn section(report: &Report, context: Option<&str>) -> Markup {
     let having = |wanted: &[Coverage]| report.kinds.iter().filter(|kind| wanted.contains(&kind.coverage)).collect_vec();
     let troubled = having(&[Coverage::Forbidden, Coverage::Stale, Coverage::Syncing, Coverage::Unavailable]);
     let (installed, optional): (Vec<_>, Vec<_>) =
@@ -24,7 +24,7 @@ pub fn section(report: &Report) -> Markup {
     let rows = rows.map(|((state, is_blind, cause), kinds)| {
         let state = html! {
             span.state.critical[is_blind] { (state) }
-            @if let Some(since) = kinds.iter().map(|kind| kind.since).min() { " since " (past(since, report.now)) }
+            @if let Some(since) = kinds.iter().map(|kind| kind.since).min() { " since about " (past(since, report.now)) }
         };
         [names(&kinds), state, words(cause)]
     });
@@ -41,7 +41,7 @@ pub fn section(report: &Report) -> Markup {
             }
             @if let Some(sentence) = unchecked::installed_kinds(report) {
                 p { (words(sentence)) }
-                (command(unchecked::DISCOVER, None))
+                (command(unchecked::DISCOVER, context))
                 details #installed { summary { "The installed kinds that go unread" } p { (names(&installed)) } }
             }
             @if !optional.is_empty() {

@@ -12,6 +12,8 @@ use crate::model::{CheckId, Coverage, Text, Time};
 use crate::report::summary::{KindCoverage, Report};
 use crate::state::Lookup;
 
+const MOST_UNFOLDED: usize = 2;
+
 pub struct Doubts {
     outage: Option<Outage>,
     is_starting: bool,
@@ -62,7 +64,7 @@ impl Doubts {
                     p {
                         strong {
                             @if *is_refusal { "kubegap has not been allowed to read " } @else { "kubegap has not been able to read " }
-                            (words(what)) " since " (past(*since, now)) ", so problems may be missing here."
+                            (words(what)) " since about " (past(*since, now)) ", so problems may be missing here."
                         }
                         " A problem that left this page since then may not be fixed. See " a href="./#coverage" { "coverage" } "."
                     }
@@ -89,6 +91,24 @@ impl Doubts {
                     @if !self.is_whole { ", in what could be checked" }
                     "."
                 }
+            }
+        }
+    }
+}
+
+/// What is wrong with the configuration. A file that was refused is graver than the rest, which are folded.
+pub fn warnings(reload_error: Option<String>, warnings: &[String]) -> Markup {
+    html! {
+        @if let Some(cause) = reload_error {
+            div #refused .banner.warning {
+                p { strong { "The configuration file has changed and was refused, so the earlier one still applies." } }
+                blockquote { (words(cause)) }
+            }
+        }
+        @if !warnings.is_empty() {
+            details #warnings .banner.warning open[warnings.len() <= MOST_UNFOLDED] {
+                summary { strong { "The configuration may not do what was meant" } }
+                ul { @for warning in warnings { li { (words(warning)) } } }
             }
         }
     }

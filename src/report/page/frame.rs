@@ -81,6 +81,7 @@ fn frame(watched: &Watched, title: &str, now: Option<Time>, query: &str, main: &
                     }
                     nav {
                         a href={ "./" (query) } { "Problems" }
+                        a href={ "resolved" (query) } { "Resolved" }
                         a href={ "muted" (query) } { "Muted" }
                         a href={ "overrides" (query) } { "Overrides" }
                         a href={ "./" (query) "#coverage" } { "Coverage" }

@@ -13,7 +13,8 @@ use super::paging::{self, Start};
 use crate::checks::{Context, hpa};
 use crate::kinds::Builtin;
 use crate::model::{CheckId, Kind, ObjectRef, Time, brief};
-use crate::report::summary::{Report, statement};
+use crate::problems::{Muting, Resolved};
+use crate::report::summary::{Report, statement, title};
 use crate::state::hpa::Override;
 
 const PREVIEWED: usize = 5;
@@ -28,11 +29,12 @@ pub enum Extent {
 pub struct Lists {
     overrides: Vec<(ObjectRef, Override)>,
     override_window: Duration,
+    resolved: Vec<Resolved>,
 }
 
 impl Lists {
-    pub fn new(context: &Context<'_>) -> Self {
-        Self { overrides: hpa::recent_overrides(context), override_window: context.config.override_window }
+    pub fn new(context: &Context<'_>, resolved: Vec<Resolved>) -> Self {
+        Self { overrides: hpa::recent_overrides(context), override_window: context.config.override_window, resolved }
     }
 }
 
@@ -45,14 +47,38 @@ pub struct Sections<'a> {
 }
 
 impl Sections<'_> {
+    pub fn resolved(&self, extent: Extent) -> Markup {
+        let filter = self.filter;
+        let shown = self.lists.resolved.iter().filter(|problem| {
+            filter.takes_entry(&problem.root.object, format_args!("{} {}", problem.check, problem.summary))
+                && filter.check.is_none_or(|check| check == problem.check)
+                && filter.severity.is_none_or(|severity| severity == problem.severity)
+        });
+        let rows = shown.map(|Resolved { root, check, severity, summary, since, ended }| {
+            let root = title(&root.object, &root.component);
+            let problem = html! { (words(&root)) br; span.faint { (words(summary)) } };
+            let lasted = since.map_or_else(|| "unknown".into(), |since| brief(ended.since(since)));
+            let cells = [past(*ended, self.report.now), problem, words(format!("{check} ({severity})")), words(lasted)];
+            (format!("{} {root} {check}", newest_first(*ended)), cells)
+        });
+        let none = html! { "No problem was seen to end in the last day." };
+        self.section(("resolved", "Lately resolved"), ["Ended", "Problem", "Check", "Lasted"], rows, none, extent)
+    }
+
     pub fn muted(&self, extent: Extent) -> Markup {
         let muted = self.report.muted.iter();
-        let muted = muted.filter(|f| self.filter.takes_finding(f) && self.filter.finds(std::slice::from_ref(f)));
-        let rows = muted.map(|finding| {
+        let muted = muted.filter(|(f, _)| self.filter.takes_finding(f) && self.filter.finds(std::slice::from_ref(f)));
+        let rows = muted.map(|(finding, muting)| {
             let key = format!("{} {} {} {}", finding.object, finding.component, finding.check, finding.reason);
-            (key, [words(statement(finding)), words(finding.check)])
+            let what = html! { (words(statement(finding))) " " span.faint { (words(finding.check)) } };
+            let [why, until] = muting.as_ref().map_or_else(Default::default, |Muting { by, reason, until }| {
+                let why =
+                    html! { (words(reason.as_deref().unwrap_or("No reason given"))) " " span.faint { (words(by)) } };
+                [why, until.map_or_else(|| words("No end"), exact)]
+            });
+            (key, [what, why, until])
         });
-        self.section(("muted", "Muted"), ["Finding", "Check"], rows, html! { "No finding is muted." }, extent)
+        self.section(("muted", "Muted"), ["Finding", "Why", "Until"], rows, html! { "No finding is muted." }, extent)
     }
 
     pub fn overrides(&self, extent: Extent) -> Markup {

@@ -14,6 +14,7 @@ use crate::advice::counted;
 use crate::finding::Finding;
 use crate::model::Time;
 use crate::report::summary::{Report, ReportedProblem, statement, tally};
+use crate::report::unchecked;
 
 /// So few problems are all shown unfolded. Of more, only the first is.
 const MOST_UNFOLDED: usize = 3;
@@ -31,6 +32,9 @@ pub fn all(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watc
                     "The filter hides " (counted(report.problems.len() - shown.len(), "problem")) ". "
                 }
                 (report.extent())
+                @if let count @ 1.. = unchecked::installed(report).len() {
+                    " " a href="#coverage" { (counted(count, "installed kind")) " unread" } "."
+                }
             }
         }
         @if shown.iter().any(|problem| problem.recent) { (recent()) }
@@ -92,11 +96,11 @@ fn not_open(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Wat
         p #summary {
             @if let Some(doubt) = doubts.first() {
                 strong { "kubegap cannot tell whether this problem is open: " (words(doubt)) "." }
-            } @else if report.muted.iter().any(is_addressed) {
+            } @else if report.muted.iter().any(|(finding, _)| is_addressed(finding)) {
                 strong { "This problem is not open, but the object has a finding that is muted." }
                 " " a href={ "muted" (search) } { "See why" }
             } @else {
-                strong { "This problem is not open." }
+                strong { "This problem is not open." } " " a href={ "resolved" (search) } { "See what was lately resolved" }
             }
         }
         section #problems {

@@ -4,17 +4,18 @@ use serde_json::{Value, json};
 
 use super::paging::PER_PAGE;
 use super::{Screen, Watched};
+use crate::checks::Depth;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::kinds::{Builtin, Decoder};
-use crate::model::{Coverage, Time};
+use crate::model::{Coverage, Resource, Time};
+use crate::report::Report;
+use crate::report::table::{self, Detail};
 use crate::source::script::{Changes, Player};
 use crate::update::{Origin, Sink, Update};
 
 /// A cluster of autoscalers whose targets are missing, in these namespaces and with these names.
 fn cluster(autoscalers: impl IntoIterator<Item = (String, String)>) -> Engine {
-    let config = Arc::new(Config::default());
-    let (decoder, engine) = (Decoder::new(config.clone()), Engine::for_serving(config));
     let autoscaler = |(namespace, name)| {
         json!({
             "apiVersion": "autoscaling/v2",
@@ -23,15 +24,25 @@ fn cluster(autoscalers: impl IntoIterator<Item = (String, String)>) -> Engine {
             "spec": {"scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}, "maxReplicas": 3},
         })
     };
+    holding(autoscalers.into_iter().map(autoscaler).collect())
+}
+
+fn holding(objects: Vec<Value>) -> Engine {
+    let config = Arc::new(Config::default());
+    let (decoder, engine) = (Decoder::new(config.clone()), Engine::for_serving(config));
     let mut player = Player::new(&decoder, &engine, Time::now());
     player.serve_builtins();
-    let changes = Changes { put: autoscalers.into_iter().map(autoscaler).collect(), ..Changes::default() };
+    let changes = Changes { put: objects, ..Changes::default() };
     player.play(&changes, Origin::List).unwrap();
     engine
 }
 
 fn page(engine: &Engine, query: &str) -> String {
-    super::html(engine, &Watched::Demo, Time::now(), Screen::Problems, query)
+    screen(engine, Screen::Problems, query)
+}
+
+fn screen(engine: &Engine, screen: Screen, query: &str) -> String {
+    super::html(engine, &Watched::Demo, Time::now(), screen, query)
         .unwrap()
         .replace("<wbr>", "")
         .replace(r#"<span class="word">"#, "")
@@ -95,4 +106,73 @@ fn a_page_that_cannot_see_is_not_green_and_gives_the_missing_rule() {
     }
     let unstarted = Engine::for_serving(Arc::default());
     assert!(!page(&unstarted, "").contains("No problems found"));
+}
+
+fn pod(name: &str, owner: (&str, &str)) -> Value {
+    let owner = json!({"apiVersion": "apps/v1", "kind": owner.0, "name": owner.1, "uid": owner.1, "controller": true});
+    json!({
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"namespace": "shop", "name": name, "creationTimestamp": "now-1m", "ownerReferences": [owner]},
+        "status": {"phase": "Pending"},
+    })
+}
+
+/// It is a minute old, and none of its pods has been ready.
+fn new_workload() -> Vec<Value> {
+    let workload = json!({
+        "apiVersion": "apps/v1",
+        "kind": "StatefulSet",
+        "metadata": {"namespace": "shop", "name": "db", "uid": "db", "creationTimestamp": "now-1m"},
+        "spec": {"replicas": 3},
+        "status": {"replicas": 3, "updatedReplicas": 3},
+    });
+    ["db-0", "db-1", "db-2"].map(|name| pod(name, ("StatefulSet", "db"))).into_iter().chain([workload]).collect()
+}
+
+#[test]
+fn a_new_workload_with_nothing_ready_comes_first_and_is_found_by_any_of_its_names() {
+    let budget = json!({
+        "apiVersion": "policy/v1",
+        "kind": "PodDisruptionBudget",
+        "metadata": {"namespace": "bank", "name": "idle", "creationTimestamp": "now-9d"},
+        "spec": {"selector": {"matchLabels": {"app": "gone"}}, "minAvailable": 1},
+    });
+    let engine = holding([new_workload(), vec![budget]].concat());
+    let all = page(&engine, "");
+    let cards: Vec<_> = all.split("<article").skip(1).collect();
+    assert!(cards.len() == 2 && cards[0].contains("warning, recent") && cards[0].contains("shop/db"), "{cards:#?}");
+
+    let shown = |search| page(&engine, &format!("q={search}")).matches("<article").count();
+    assert_eq!(["db-2", "pod/db-1", "StatefulSet/DB", "KubegapReplicasShort", "shop+db"].map(shown), [1; 5]);
+    assert_eq!(["db-3", "bank+db"].map(shown), [0; 2]);
+}
+
+#[test]
+fn every_affected_object_is_on_a_page_of_its_problem() {
+    let mut objects: Vec<_> =
+        (0..PER_PAGE + 20).map(|n| pod(&format!("left-{n:03}"), ("ReplicaSet", "gone"))).collect();
+    objects.iter_mut().for_each(|pod| pod["metadata"]["creationTimestamp"] = "now-1d".into());
+    let engine = holding(objects);
+    let first = screen(&engine, Screen::Problem, "check=orphaned&namespace=shop&kind=ReplicaSet&name=gone");
+    let next = first.split_once(r#"rel="next" href="problem?"#).unwrap().1.split_once('"').unwrap().0;
+    let second = screen(&engine, Screen::Problem, &next.replace("&amp;", "&"));
+    assert_eq!([&first, &second].map(|page| page.matches("<summary>Pod shop/left-").count()), [PER_PAGE, 20]);
+    assert!(second.contains("<summary>Pod shop/left-119"));
+}
+
+#[test]
+fn a_kind_that_is_not_granted_says_what_a_grant_would_add_or_how_to_get_one() {
+    let engine = cluster([]);
+    let widget = Resource::named_by_object("a.test/v1", "Widget", true);
+    engine.apply(Update::Served(widget.clone()), Time::now());
+    for kind in [widget.kind, Builtin::Node.kind().clone()] {
+        let (scope, coverage, cause) = ("".into(), Coverage::NotGranted, "403".into());
+        engine.apply(Update::Coverage { kind, scope, coverage, cause }, Time::now());
+    }
+    let report = engine.evaluate(Time::now(), Depth::Explained, Report::new);
+    for text in [page(&engine, ""), table::render(&[report], None, Detail::Usual)] {
+        assert!(text.contains("nodes: not granted. A grant would add "), "{text}");
+        assert!(text.contains("1 installed kind goes unread") && text.contains("kubegap generate rbac --discover"));
+    }
 }

@@ -52,14 +52,14 @@ fn yaml_holds_what_json_does_for_the_readers_of_either_version() {
     assert!(!as_yaml.stdout.contains("name: no\n") && !as_yaml.stdout.contains("name: 2030"), "{}", as_yaml.stdout);
 }
 
-/// Has the contexts `eu`, `us` and `down`. The first two are the same cluster, and the third a port that is closed.
+/// Has the contexts `eu`, `aws:us` and `down`. The first two are the same cluster, and the third a port that is closed.
 fn fleet_of(cluster: &Cluster, folder: &Path) -> PathBuf {
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut kubeconfig: Value = serde_json::from_slice(&fs::read(cluster.kubeconfig()).unwrap()).unwrap();
     let down = json!({ "name": "down", "cluster": { "server": format!("https://{closed}"), "certificate-authority": cluster.ca() } });
     kubeconfig["clusters"].as_array_mut().unwrap().push(down);
     let context = |(name, cluster)| json!({ "name": name, "context": { "cluster": cluster, "user": "test" } });
-    kubeconfig["contexts"] = json!([("down", "down"), ("eu", "test"), ("us", "test")].map(context));
+    kubeconfig["contexts"] = json!([("down", "down"), ("eu", "test"), ("aws:us", "test")].map(context));
     kubeconfig["current-context"] = "down".into();
     fs::write(folder.join("fleet"), kubeconfig.to_string()).unwrap();
     folder.join("fleet")
@@ -77,15 +77,18 @@ fn a_fleet_is_checked_at_once_and_a_cluster_that_is_down_costs_only_itself() {
 
     let report = check(&["--all-contexts", "-o", "json"]).exits(1).json();
     assert_eq!(found(&report), [budget.as_str(); 2]);
-    assert_eq!([0, 1].map(|index| &report["findings"][index]["cluster"]), ["eu", "us"]);
+    assert_eq!([0, 1].map(|index| &report["findings"][index]["cluster"]), ["eu", "aws:us"]);
     assert!(report["clusters"][0]["error"].is_string() && report["clusters"][1]["error"].is_null(), "{report:#}");
 
-    let table = check(&["--context", "us", "--context", "down"]).exits(1).stdout;
-    assert!(table.starts_with("SEVERITY  CLUSTER") && table.contains("\ndown  No verdict"), "{table}");
+    let table = check(&["--context", "aws:us", "--context", "down"]).exits(1).stdout;
+    assert!(table.starts_with("SEVERITY  CLUSTER") && table.contains("\ndown    No verdict"), "{table}");
     let commands = table.lines().map(str::trim).filter(|line| line.starts_with("kubectl ")).collect_vec();
-    assert!(!commands.is_empty() && commands.iter().all(|line| line.starts_with("kubectl --context=us ")), "{table}");
+    assert!(
+        !commands.is_empty() && commands.iter().all(|line| line.starts_with("kubectl --context=aws:us ")),
+        "{table}"
+    );
 
-    check(&["--context", "eu", "--context", "us", "--fail-on", "critical"]).exits(0);
+    check(&["--context", "eu", "--context", "aws:us", "--fail-on", "critical"]).exits(0);
     check(&["--all-contexts", "--fail-on", "critical"]).exits(2);
     let past = check(&["--context", "eu", "--now", "2020-01-01"]).exits(2);
     assert!(past.stderr.contains("cannot look back") && past.stdout.is_empty(), "{past:?}");
@@ -97,16 +100,17 @@ fn bash_completes_contexts_and_the_namespaces_of_the_context_typed() {
     let (namespace, kubeconfig) = (cluster.namespace("completed"), fleet_of(&cluster, folder.path()));
     let script = kubegap(&["completions", "bash"]).run().exits(0).stdout;
     let offered = |typed: &str| {
-        let ask = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-            _kubegap_names "$KUBEGAP" "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD - 1]}"; echo "${COMPREPLY[@]}""#;
+        let word = typed.rsplit([' ', '=', ':']).next().unwrap();
+        let ask = r#"COMP_POINT=${#COMP_LINE}; _kubegap_names "$KUBEGAP" "$word"; echo "${COMPREPLY[@]}""#;
         let mut bash = isolated(Path::new("bash"));
         bash.env("KUBEGAP", env!("CARGO_BIN_EXE_kubegap")).env("KUBECONFIG", &kubeconfig);
-        let answer = bash.run_with_stdin(format!("{script}\nCOMP_WORDS=(kubegap {typed})\n{ask}\n")).exits(0);
+        let answer =
+            bash.run_with_stdin(format!("{script}\nCOMP_LINE='kubegap {typed}' word={word}\n{ask}\n")).exits(0);
         assert_eq!(answer.stderr, "");
         answer.stdout.trim().to_owned()
     };
-    assert_eq!(["check --context ''", "--context = e"].map(offered), ["down eu us", "eu"]);
+    assert_eq!(["check --context ", "--context=e", "--context aws:u"].map(offered), ["down eu aws:us", "eu", "us"]);
     assert_eq!(offered("check -n compl"), "");
     // A completion gives up after a moment, which a busy machine can take.
-    until("the namespace", || offered("--context = eu check -n compl") == namespace.name);
+    until("the namespace", || offered("--context=eu check -n compl") == namespace.name);
 }

@@ -47,5 +47,5 @@ fn a_workload_with_nothing_ready_leads_while_it_is_recent() {
         let first = screen.lines().nth(1).unwrap();
         assert!(first.contains("recent") && first.contains("shop/checkout"), "{screen}");
     }
-    assert!(transcript("outage-wide", 160, &[&args[..], &["-o", "wide"]].concat()).contains("shop/mesh"));
+    assert!(transcript("outage-wide", 160, &[&args[..], &["-o", "wide"]].concat()).contains("moves to the new mesh"));
 }

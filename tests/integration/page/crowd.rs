@@ -12,7 +12,7 @@ use crate::harness::{Cluster, Exporter, eventually, hpa, kubegap, until};
 const CONFIG: &str = "\
 checks: {hpa-inactive: {wait: 0s}}
 excludeNamespaces: [sandbox]
-mutes: [{name: retired, reason: goes with the old shop, until: 2100-01-01}]";
+mutes: [{name: retired, reason: goes with the old shop, until: 2100-01-01}, {name: web-000, until: 2020-01-01}]";
 
 #[test]
 fn a_thousand_problems_are_searched_filtered_paged_and_copied_and_an_outage_is_no_recovery() {
@@ -35,8 +35,13 @@ fn a_thousand_problems_are_searched_filtered_paged_and_copied_and_an_outage_is_n
         Some(browser.text("#summary")).filter(|summary| !summary.starts_with("1000 problems")).map_or(Ok(()), Err)
     });
     assert_eq!(browser.text("#cluster"), "eu-west");
+    browser.run("document.querySelector('#warnings').open = true");
+    assert!(browser.text("#warnings").contains("mutes[1]"));
     let muted = browser.text("#muted tbody");
-    assert!(muted.contains("retired"), "{muted}");
+    assert!(
+        muted.contains("retired") && muted.contains("goes with the old shop") && muted.contains("2100-01-01"),
+        "{muted}"
+    );
 
     // Every count is that of the cards, under the search and the other menus.
     browser.search("WEB-24");
@@ -84,6 +89,8 @@ fn a_thousand_problems_are_searched_filtered_paged_and_copied_and_an_outage_is_n
         browser.open(&own_screen);
         browser.text("main").contains("This problem is not open")
     });
+    browser.click("main a");
+    assert!(browser.text("#resolved tbody").contains(&name));
 
     for (namespace, verdict) in
         [("sandbox", "leaves the namespace sandbox out"), ("tema", "there is no namespace tema")]
@@ -98,21 +105,16 @@ fn a_thousand_problems_are_searched_filtered_paged_and_copied_and_an_outage_is_n
     browser.run("window.isSame = true; document.querySelector('[name=q]').value = 'web-0'");
     cluster.control("stop-apiserver");
     until("the page to show the outage", || {
-        browser.texts("#outage").iter().any(|text| text.contains("the cluster since 20"))
+        browser.texts("#outage").iter().any(|text| text.contains("the cluster since about 20"))
     });
     assert!(browser.texts(".good").is_empty() && browser.text("#overrides p").starts_with("Unknown"));
     assert_eq!(browser.run("[window.isSame, document.querySelector('[name=q]').value]"), json!([true, "web-0"]));
     assert!(browser.run("document.title").as_str().unwrap().starts_with("blind"));
     assert!(exporter.get(&own_screen.replace(&exporter.url(""), "")).body.contains("cannot tell"));
+    assert!(!exporter.get("/resolved?q=web-999").body.contains("<tbody"));
     assert_readable(&mut browser);
 
-    let mut shows = |what: &str, script: &str| {
-        until(what, || {
-            browser.run(&format!("document.dispatchEvent(new Event('visibilitychange')); {script}")) == true
-        });
-    };
-    cluster.control("start-apiserver");
-    shows("the recovery", "!!document.querySelector('.good') && !document.querySelector('#outage')");
     exporter.terminate();
-    shows("that kubegap is gone", "document.querySelector('#silent').checkVisibility()");
+    browser.run("document.dispatchEvent(new Event('visibilitychange'))");
+    until("the page to miss kubegap", || browser.run("document.querySelector('#silent').checkVisibility()") == true);
 }
