@@ -18,6 +18,7 @@ import churn
 import compare
 import crds
 import custom
+import drains
 import files
 import growth
 import idle
@@ -29,7 +30,8 @@ from rig.clients import has_peer
 from rig.tables import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-MODULES = (compare, growth, churn, budgets, shapes, crds, custom, unused, idle, latency, files)
+MODULES = (compare, growth, churn, budgets, shapes, crds, custom, unused, idle, latency, files, drains)
+PAGES = {"files": "input.md", "drains": "drain.md"}
 BENCHMARKS = {module.__name__: module for module in MODULES}
 
 
@@ -68,7 +70,7 @@ def main() -> None:
 def publish(name: str, text: str, write: bool) -> None:
     print(f"## {name}\n\n{text}\n", flush=True)
     if write:
-        page, opening = DOCS / ("input.md" if name == "files" else "performance.md"), f"<!-- benches/run {name} -->\n"
+        page, opening = DOCS / PAGES.get(name, "performance.md"), f"<!-- benches/run {name} -->\n"
         before, rest = page.read_text().split(opening)
         page.write_text(f"{before}{opening}\n{text}\n\n{rest[rest.index('<!-- end -->') :]}")
 

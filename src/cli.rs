@@ -6,6 +6,7 @@ mod completions;
 mod explain;
 mod flag_order;
 mod generate;
+mod plan_drain;
 mod serve;
 mod source;
 mod why;
@@ -27,6 +28,7 @@ Examples:
   kubegap check                          Check the cluster of your kubeconfig, once
   helm template . | kubegap check -f -   Check a chart before it ships
   kubegap can-drain worker-3             Would a drain of this node finish?
+  kubegap plan-drain -l pool=batch       In which order can this pool be upgraded?
   kubegap why ns/old-team                What is holding this deletion up?
   kubegap serve                          Serve /metrics for Prometheus
 
@@ -54,6 +56,8 @@ enum Command {
     Check(check::CheckArgs),
     /// Say whether nodes can be drained, and what would block
     CanDrain(can_drain::Args),
+    /// Put nodes into batches that are each safe to drain at once
+    PlanDrain(plan_drain::Args),
     /// Trace an object to the root of its trouble
     Why(why::Args),
     /// Print a check's runbook, or list the checks
@@ -93,6 +97,7 @@ impl Cli {
             Command::Serve(args) => args.run(config, self.config),
             Command::Check(args) => args.run(config),
             Command::CanDrain(args) => args.run(config),
+            Command::PlanDrain(args) => args.run(config),
             Command::Why(args) => args.run(config),
             Command::Explain(args) => args.run(config),
             Command::Generate(args) => args.run(config),

@@ -15,6 +15,7 @@ mod causes;
 mod checks;
 mod cli;
 mod config;
+mod drain;
 mod engine;
 mod finding;
 mod generate;
@@ -24,7 +25,6 @@ mod model;
 mod problems;
 mod profiles;
 mod report;
-#[allow(dead_code, unused_imports)]
 mod scheduling;
 mod server;
 mod snapshot;

@@ -27,7 +27,6 @@ pub use cohort::{Cohort, CohortId};
 pub use doubt::Doubt;
 pub use filter::Filter;
 pub use host::{HOSTNAME, Host, HostId};
-pub use misfit::Misfit;
 pub use placement::Placement;
 pub use reach::Reach;
 pub use refusal::Refusal;

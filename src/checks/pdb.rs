@@ -10,7 +10,6 @@ mod design;
 mod drain_blocked;
 mod drains;
 mod exhausted;
-pub mod forecast;
 mod groups;
 mod never_allows;
 mod overlap;
@@ -19,12 +18,17 @@ mod remedy;
 mod selection;
 mod selects_nothing;
 mod size;
+mod standstill;
 mod survey;
 
 use super::{Check, Context};
 use crate::kinds::{Builtin, Object};
-pub use budget::Budget;
-pub use survey::BudgetSurvey;
+pub use budget::{Budget, Eviction};
+pub use controllers::scaled_owner;
+pub use drain_blocked::annotation_against;
+pub use pods::{count, is_drained, is_healthy, is_replaced};
+pub use standstill::{Standstill, standstill};
+pub use survey::{BudgetSurvey, Guarded};
 
 pub const CHECKS: &[&Check] = &[
     &never_allows::CHECK,

@@ -25,7 +25,7 @@ pub struct Node {
     /// When its Ready condition last changed.
     pub ready_changed: Option<Time>,
     pub cordoned: bool,
-    /// Set while it is cordoned or tainted for removal.
+    /// Set while it is cordoned, tainted for removal or being deleted.
     pub drain: Option<Drain>,
     /// The node autoscaler that has left its mark on it.
     pub autoscaled_by: Option<Drainer>,
@@ -47,6 +47,8 @@ pub enum Drainer {
     Cordon,
     Karpenter,
     ClusterAutoscaler,
+    /// Whichever controller holds the deleted node with a finalizer.
+    Deletion,
 }
 
 impl Node {
@@ -55,6 +57,8 @@ impl Node {
         self.taints.iter().any(|taint| taint.key == "node.cloudprovider.kubernetes.io/shutdown")
     }
 }
+
+pub const KARPENTER_TAINTS: [&str; 2] = ["karpenter.sh/disrupted", "karpenter.sh/disruption"];
 
 impl Object {
     pub fn node(&self) -> Option<&Node> {
@@ -110,14 +114,14 @@ impl Spec {
             let owners = metadata.managed_fields.iter().filter(|entry| entry.fields_v1.contains(&["spec", field]));
             owners.filter_map(|entry| entry.time.row()).min()
         };
-        let (by, began) = if let Some(taint) = taint(&["karpenter.sh/disrupted", "karpenter.sh/disruption"]) {
+        let (by, began) = if let Some(taint) = taint(&KARPENTER_TAINTS) {
             (Drainer::Karpenter, taint.time_added.row().or(metadata.deletion_timestamp.row()))
         } else if let Some(taint) = taint(&["ToBeDeletedByClusterAutoscaler"]) {
             (Drainer::ClusterAutoscaler, taint.value.parse().ok().map(Time::from_unix))
         } else if self.unschedulable {
             (Drainer::Cordon, taint(&["node.kubernetes.io/unschedulable"]).and_then(|taint| taint.time_added.row()))
         } else {
-            return None;
+            return Some(Drain { by: Drainer::Deletion, began: Some(metadata.deletion_timestamp.row()?) });
         };
         let field = if by == Drainer::Cordon { "unschedulable" } else { "taints" };
         Some(Drain { by, began: began.or_else(|| written(field)) })

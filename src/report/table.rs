@@ -191,7 +191,3 @@ fn not_evaluated(report: &Report, layout: Layout<'_>) -> Vec<String> {
     }
     lines
 }
-
-pub fn field(label: &str, text: &str, width: Option<usize>) -> String {
-    Layout { width, context: None }.field(label, text)
-}

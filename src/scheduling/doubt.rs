@@ -30,7 +30,10 @@ impl Doubt {
 
     /// Whether the pod may find a node though the filter finds none. Other doubts can only rule more nodes out.
     pub fn outweighs_refusals(&self) -> bool {
-        matches!(self, Self::Scheduler(_) | Self::Gate(_) | Self::ResourceClaim | Self::Unseen(Builtin::Namespace))
+        matches!(
+            self,
+            Self::Scheduler(_) | Self::Gate(_) | Self::ResourceClaim | Self::Unseen(Builtin::Namespace | Builtin::Node)
+        )
     }
 
     pub fn reason(&self) -> &'static str {

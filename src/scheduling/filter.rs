@@ -9,7 +9,7 @@ use super::pod_affinity::{Affinity, AntiAffinity};
 use super::refusal::Refusal;
 use super::spread::Skew;
 use super::{host_ports, resources};
-use crate::kinds::{Builtin, Object};
+use crate::kinds::Builtin;
 
 pub struct Filter<'a, 's> {
     placement: &'a Placement<'s>,
@@ -68,16 +68,6 @@ impl<'a, 's> Filter<'a, 's> {
 }
 
 impl Placement<'_> {
-    /// Why no node takes a pod that waits for one. `None` if some node would, or if other rules than these decide.
-    pub fn misfit(&self, pod: &Object) -> Option<Misfit> {
-        let id = self.cohort_of(pod).filter(|&id| !self.doubt(id).is_some_and(|doubt| doubt.outweighs_refusals()))?;
-        let filter = Filter::new(self, id);
-        match self.cohorts[id].pod.spec.only_node().and_then(|node| self.host(node)) {
-            Some(host) => filter.misfit(std::iter::once(host)),
-            None => filter.misfit(0..self.hosts.len()),
-        }
-    }
-
     /// What may make the filter wrong about the cohort, wherever the other pods are.
     pub fn doubt(&self, id: CohortId) -> Option<Doubt> {
         let cohort = &self.cohorts[id];
@@ -86,6 +76,7 @@ impl Placement<'_> {
             let host = self.reach(id).unsized_host.filter(|_| !cohort.pod.spec.requests.is_empty())?;
             Some(Doubt::Unsized(self.hosts[host].name.clone()))
         };
-        Doubt::of(&cohort.pod.spec).or_else(namespaces).or_else(|| cohort.doubt.clone()).or_else(unsized_host)
+        let nodes = self.lacks_nodes.then_some(Doubt::Unseen(Builtin::Node));
+        Doubt::of(&cohort.pod.spec).or(nodes).or_else(namespaces).or_else(|| cohort.doubt.clone()).or_else(unsized_host)
     }
 }

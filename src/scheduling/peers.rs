@@ -129,7 +129,7 @@ impl PeerIndex {
 
     /// As `countPodsMatchSelector` in `podtopologyspread/common.go`, for which an empty selector counts nothing.
     fn counted(&self, pods: &PeerSelector, cohorts: &[Cohort<'_>], pod: &Likeness) -> Vec<CohortId> {
-        if pods.selector.as_ref().is_none_or(|selector| selector.0.is_empty()) {
+        if pods.is_empty(&pod.labels) {
             return Vec::new();
         }
         let is_counted = |other: &Likeness| {

@@ -28,6 +28,8 @@ pub struct Placement<'s> {
     /// CPU, memory and pods are the first three.
     pub dimensions: Vec<Dimension>,
     pub(super) lowest_priority: i32,
+    /// Files that may be part of a cluster hold only one.
+    pub(super) lacks_nodes: bool,
     host_ids: HashMap<Text, HostId>,
     cohort_ids: HashMap<Likeness, CohortId>,
     dimension_ids: HashMap<Dimension, usize>,
@@ -51,6 +53,7 @@ impl<'s> Placement<'s> {
             cohorts: Vec::new(),
             dimensions: Vec::new(),
             lowest_priority: i32::MAX,
+            lacks_nodes: state.is_partial() && state.count(Builtin::Node.kind()) == 1,
             host_ids: HashMap::default(),
             cohort_ids: HashMap::default(),
             dimension_ids: HashMap::default(),

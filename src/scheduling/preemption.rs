@@ -12,6 +12,16 @@ impl Placement<'_> {
         !spec.never_preempts && spec.priority > self.lowest_priority
     }
 
+    /// Whether the node's pods of a lower priority hold as much as the pod lacks there.
+    pub fn has_room_by_preemption(&self, id: CohortId, host: HostId) -> bool {
+        let (cohort, host) = (&self.cohorts[id], &self.hosts[host]);
+        let victims = host.pods.iter().map(|&other| &self.cohorts[other]);
+        let victims = victims.filter(|other| other.pod.spec.priority < cohort.pod.spec.priority);
+        let mut free = host.free.clone();
+        victims.flat_map(|other| &other.requests).for_each(|&(at, amount)| free[at] = free[at].saturating_add(amount));
+        cohort.requests.iter().all(|&(at, amount)| amount <= free[at])
+    }
+
     /// An open node that would take the pod without its pods of a lower priority. The placement is left as it was.
     pub fn host_by_preemption(&mut self, id: CohortId) -> Option<HostId> {
         if !self.may_preempt(id) {

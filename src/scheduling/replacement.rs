@@ -34,9 +34,14 @@ pub fn of(object: &Object, owner: Option<&Object>, hosts: &[Host]) -> Option<Lik
 
 fn stricter(live: &PodSpec, template: &PodSpec, is_current: bool, hosts: &[Host]) -> PodSpec {
     let mut spec = live.clone();
-    let larger = |pair: EitherOrBoth<&Quantity>| pair.reduce(|a, b| if a.value > b.value { a } else { b }).clone();
-    let requests = live.requests.iter().merge_join_by(template.requests.iter(), |a, b| a.resource.cmp(&b.resource));
-    spec.requests = requests.map(larger).collect();
+    // Admission adds the same overhead to whatever the template asks for now.
+    let with_overhead = |Quantity { resource, value }: &Quantity| {
+        let overhead = live.overhead.iter().find(|added| added.resource == *resource && template.overhead.is_empty());
+        Quantity { resource: resource.clone(), value: value.saturating_add(overhead.map_or(0, |added| added.value)) }
+    };
+    let larger = |pair: EitherOrBoth<Quantity>| pair.reduce(|a, b| if a.value > b.value { a } else { b });
+    let (own, asked) = (live.requests.iter().cloned(), template.requests.iter().map(with_overhead));
+    spec.requests = own.merge_join_by(asked, |a, b| a.resource.cmp(&b.resource)).map(larger).collect();
 
     spec.node_selector = overlaid(&live.node_selector, &template.node_selector);
     spec.node_affinity = union(&live.node_affinity, &template.node_affinity);

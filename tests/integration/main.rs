@@ -4,6 +4,7 @@ mod alerts;
 mod check;
 mod deletion;
 mod deploy;
+mod drain;
 mod faults;
 mod harness;
 mod hpa;

@@ -5,6 +5,7 @@ mod healthy;
 mod image;
 mod lost;
 mod reload;
+mod upgrade;
 mod walls;
 
 use serde_json::{Value, json};

@@ -86,6 +86,20 @@ impl<'s> Budget<'s> {
         budget
     }
 
+    /// `disruptionsAllowed`, as the API reads it. `None` for a manifest whose status cannot be foreseen.
+    pub fn allowed(&self) -> Option<u32> {
+        self.counts.map(|counts| counts.allowed)
+    }
+
+    pub fn allowed_when_healthy(&self) -> Option<u32> {
+        self.size.map(|size| size.allowed(self.pdb.rule))
+    }
+
+    /// Whether it would allow an eviction at full health, other budgets aside.
+    pub fn is_sound(&self, state: &State) -> bool {
+        self.own_flaw(state).is_none()
+    }
+
     /// Ready pods that the API would evict now, one after another. `None` if it selects no pod.
     pub fn headroom(&self) -> Option<u32> {
         let allowed = self.counts.filter(|_| self.has_pods())?.allowed;
@@ -114,7 +128,7 @@ impl<'s> Budget<'s> {
     }
 
     /// The eviction handler's rules, for a pod that no other budget selects. `None` if the status is unknown.
-    pub(super) fn eviction(&self, pod: &Object) -> Option<Eviction> {
+    pub fn eviction(&self, pod: &Object) -> Option<Eviction> {
         let is_ready = pod.pod()?.ready;
         if !is_guarded(pod) || (!is_ready && self.pdb.always_allows_unhealthy) {
             return Some(Eviction::Free);

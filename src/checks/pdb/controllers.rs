@@ -134,7 +134,7 @@ fn has_scale(kind: Builtin) -> bool {
 }
 
 /// The pod's controller, or that one's Deployment.
-fn scaled_owner<'s>(state: &'s State, pod: &'s Object) -> (Option<(&'s Kind, &'s Text)>, Lookup<'s>) {
+pub fn scaled_owner<'s>(state: &'s State, pod: &'s Object) -> (Option<(&'s Kind, &'s Text)>, Lookup<'s>) {
     let Some(owner) = pod.controller() else { return (None, Lookup::Absent) };
     let lookup = state.owner(pod, owner);
     if owner.kind.is(Builtin::ReplicaSet) {

@@ -15,9 +15,10 @@ use super::{drains, exhausted, never_allows};
 use crate::advice::{Advice, Step, kubectl, some_of};
 use crate::checks::{AfterRestart, AlertTraits, Check, Context, Findings, OnFiles, Runbook};
 use crate::finding::{Finding, Topic};
-use crate::kinds::node::Drainer;
+use crate::kinds::node::{Drainer, KARPENTER_TAINTS};
+use crate::kinds::pod::protection::Protection;
 use crate::kinds::{Builtin, Object};
-use crate::model::{CheckId, Reason, Severity, Text};
+use crate::model::{CheckId, Reason, Severity, Text, Time};
 
 pub const CHECK: Check = Check {
     id: CheckId::DrainBlocked,
@@ -63,11 +64,13 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
 type Draining<'s> = HashMap<&'s Text, (&'s Object, Drainer)>;
 
 fn held_by_budgets(context: &Context<'_>, draining: &Draining<'_>, findings: &mut Findings) {
-    let held = context.pdb().refused_pods().filter(|guarded| is_drained(guarded.pod));
+    let held = context.pdb().refused_pods();
     for (_, held) in &held.chunk_by(|guarded| std::ptr::from_ref(guarded.budget)) {
         let mut by_node = BTreeMap::<&Text, Vec<Guarded<'_, '_>>>::new();
         for guarded in held {
-            if let Some(node) = guarded.node().filter(|node| draining.contains_key(node)) {
+            if let Some(node) =
+                guarded.node().filter(|node| draining.get(node).is_some_and(|&drain| is_awaited(guarded.pod, drain)))
+            {
                 by_node.entry(node).or_default().push(guarded);
             }
         }
@@ -97,10 +100,11 @@ fn held_by_annotations(context: &Context<'_>, draining: &Draining<'_>, findings:
         return;
     }
     let held = context.state.all(Builtin::Pod.kind()).filter_map(|pod| {
-        let &(node, drainer) = draining.get(&pod.pod()?.node)?;
-        Some(((&node.name, annotation_against(drainer, pod)?), pod))
+        let &(node, drainer) = draining.get(&pod.pod()?.node).filter(|&&drain| is_awaited(pod, drain))?;
+        Some((&node.name, (annotation_against(drainer, pod, context.now)?, pod)))
     });
-    for ((node, annotation), pods) in held.into_group_map() {
+    for (node, held) in held.into_group_map() {
+        let (annotation, pods) = (held[0].0, held.iter().map(|&(_, pod)| pod).collect_vec());
         let (node, drainer) = draining[node];
         let finding = CHECK.finding(Reason::DoNotDisrupt, node).since(context.state.history.pdb.drain_began(node));
         findings.add(finding.about(Topic::Budget), || {
@@ -117,21 +121,41 @@ fn held_by_annotations(context: &Context<'_>, draining: &Draining<'_>, findings:
     }
 }
 
-/// The annotation for which this drainer leaves the pod alone. `kubectl drain` heeds neither.
-pub(super) fn annotation_against(drainer: Drainer, pod: &Object) -> Option<&'static str> {
-    let body = pod.pod().filter(|_| pod.is_active() && is_drained(pod))?;
-    match drainer {
-        Drainer::Karpenter if body.do_not_disrupt.is_some() => Some("karpenter.sh/do-not-disrupt=true"),
-        Drainer::ClusterAutoscaler if body.safe_to_evict == Some(false) => {
+/// The annotation for which this drainer will not choose the pod's node. `kubectl drain` heeds neither.
+pub fn annotation_against(drainer: Drainer, pod: &Object, now: Time) -> Option<&'static str> {
+    let row = pod.pod().filter(|_| pod.is_active())?;
+    match (drainer, row.do_not_disrupt.filter(|protection| protection.holds(now))) {
+        (Drainer::Karpenter, Some(Protection::Lasting)) => Some("karpenter.sh/do-not-disrupt=true"),
+        (Drainer::Karpenter, Some(Protection::Until(_))) => Some("karpenter.sh/do-not-disrupt"),
+        (Drainer::ClusterAutoscaler, _) if row.safe_to_evict == Some(false) && is_moved_by_autoscaler(pod) => {
             Some("cluster-autoscaler.kubernetes.io/safe-to-evict=false")
         }
         _ => None,
     }
 }
 
+/// Whether the drain of its node waits until the pod has gone.
+fn is_awaited(pod: &Object, (node, drainer): (&Object, Drainer)) -> bool {
+    match drainer {
+        // Its `pkg/utils/pod/scheduling.go` spares no DaemonSet, and only the pods that tolerate its taint.
+        Drainer::Karpenter => pod.pod().zip(node.node()).is_some_and(|(pod, node)| {
+            let mut taints = node.taints.iter().filter(|taint| KARPENTER_TAINTS.contains(&taint.key.as_str()));
+            !pod.mirror && !taints.any(|taint| pod.spec.tolerates(taint))
+        }),
+        Drainer::ClusterAutoscaler => is_moved_by_autoscaler(pod),
+        Drainer::Cordon | Drainer::Deletion => is_drained(pod),
+    }
+}
+
+/// The cluster autoscaler takes a controller of any group for a DaemonSet if its kind has that name.
+fn is_moved_by_autoscaler(pod: &Object) -> bool {
+    is_drained(pod) && pod.controller().is_none_or(|owner| owner.kind.name() != "DaemonSet")
+}
+
 fn state_of(drainer: Drainer) -> &'static str {
     match drainer {
         Drainer::Cordon => "is cordoned",
+        Drainer::Deletion => "is being deleted",
         Drainer::Karpenter => "is being removed by Karpenter",
         Drainer::ClusterAutoscaler => "is being removed by the cluster autoscaler",
     }

@@ -1,7 +1,8 @@
 //! How the disruption controller, the eviction API and a drain each see a pod.
 
-use crate::kinds::Object;
 use crate::kinds::pod::Phase;
+use crate::kinds::{Builtin, Object};
+use crate::state::{Lookup, State};
 
 /// Whether the API consults budgets at all. It does not for a pending, finished or terminating pod.
 pub fn is_guarded(pod: &Object) -> bool {
@@ -22,8 +23,13 @@ pub fn is_healthy(pod: &Object) -> bool {
     pod.deletion().is_none() && pod.pod().is_some_and(|pod| pod.ready)
 }
 
-/// Drains leave DaemonSet and mirror pods where they are.
+/// `kubectl drain` leaves mirror pods where they are, and from 1.34 only those DaemonSets' that are Kubernetes' own.
 pub fn is_drained(pod: &Object) -> bool {
-    let is_daemon = pod.controller().is_some_and(|owner| owner.kind.name() == "DaemonSet");
+    let is_daemon = pod.controller().is_some_and(|owner| owner.kind.is(Builtin::DaemonSet));
     !is_daemon && pod.pod().is_some_and(|pod| !pod.mirror)
+}
+
+/// Whether a controller would make another in its place.
+pub fn is_replaced(state: &State, pod: &Object) -> bool {
+    pod.controller().is_some_and(|owner| !matches!(state.owner(pod, owner), Lookup::Absent))
 }

@@ -48,7 +48,7 @@ impl<'s> BudgetSurvey<'s> {
     }
 
     /// The pods that the API asks a budget about, each once. Of several budgets, it names the one at fault.
-    pub(super) fn guarded_pods(&self) -> impl Iterator<Item = Guarded<'_, 's>> {
+    pub fn guarded_pods(&self) -> impl Iterator<Item = Guarded<'_, 's>> {
         self.budgets.iter().flat_map(Budget::led_pods)
     }
 

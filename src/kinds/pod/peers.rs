@@ -36,6 +36,12 @@ pub struct Spread {
 pooled!(PodTerm, Spread);
 
 impl PeerSelector {
+    /// Whether it asks for no label at all, once the keys that the pod has are merged in.
+    pub fn is_empty(&self, own: &Labels) -> bool {
+        self.selector.as_ref().is_none_or(|selector| selector.0.is_empty())
+            && self.alike_in.iter().all(|key| own.get(key).is_none())
+    }
+
     /// `own` are the labels of the pod that has the rule.
     pub fn matches(&self, own: &Labels, other: &Labels) -> bool {
         let is_alike = |key: &Text| own.get(key).map(|value| other.get(key) == Some(value));

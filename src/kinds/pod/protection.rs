@@ -20,7 +20,6 @@ impl Protection {
         }
     }
 
-    #[allow(dead_code)]
     pub fn holds(self, now: Time) -> bool {
         !matches!(self, Self::Until(Some(end)) if end <= now)
     }

@@ -8,7 +8,7 @@ use super::containers::{HostPort, WireContainer, WireResources, host_ports, lack
 use super::peers::{PodTerm, Spread, WirePodAffinity, WireSpread};
 use super::volumes::PodVolume;
 use crate::kinds::node_selector::{NodeSelector, WireNodeSelector};
-use crate::kinds::quantity::{CPU, MEMORY, Quantities, ResourceList};
+use crate::kinds::quantity::{CPU, MEMORY, Quantities, ResourceList, quantities, values};
 use crate::kinds::taint::{Taint, Toleration, WireToleration};
 use crate::kinds::wire::{Map, wire};
 use crate::model::{Labels, Shared, Text, pooled};
@@ -21,6 +21,8 @@ pub struct SharedSpec(Shared<PodSpec>);
 pub struct PodSpec {
     /// Of the whole pod, as the scheduler adds them up.
     pub requests: Quantities,
+    /// The part of them that its RuntimeClass adds.
+    pub overhead: Quantities,
     /// The containers that request no CPU, which leaves an autoscaler no utilization to work out.
     pub without_cpu_request: Shared<Text>,
     pub without_memory_request: Shared<Text>,
@@ -71,7 +73,6 @@ impl Deref for SharedSpec {
     }
 }
 
-#[allow(dead_code)]
 impl PodSpec {
     pub fn grace_period(&self) -> Duration {
         Duration::from_secs(self.grace_seconds.unwrap_or(30).into())
@@ -150,6 +151,7 @@ impl WireSpec {
         let scheduler = Some(self.scheduler_name.as_str()).filter(|name| *name != "default-scheduler");
         SharedSpec::from(PodSpec {
             requests: requests(&self.containers, &self.init_containers, &self.resources, &self.overhead),
+            overhead: quantities(values(&self.overhead)),
             without_cpu_request: lacking(CPU),
             without_memory_request: lacking(MEMORY),
             node_selector: std::mem::take(&mut self.node_selector).into_iter().collect(),

@@ -57,6 +57,10 @@ steps:
   - name: but it heeds safe-to-evict
     patch: [{<<: *pod, metadata: {<<: *db, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}}}]
     findings: [drain-blocked/do-not-disrupt Node worker-1]
+  - name: a node that is being deleted is being drained, cordoned or not
+    put: [{apiVersion: v1, kind: Node, metadata: {name: worker-1, uid: worker-1, deletionTimestamp: now+30m, finalizers: [example.test/drain]}}, *second]
+    patch: [{<<: *budget, metadata: {namespace: shop, name: db, generation: 2}}]
+    says: [worker-1 is being deleted]
   - name: without nodes there is no verdict
     coverage: {Node: stale}
     findings: []
