@@ -9,6 +9,7 @@ mod claims;
 mod crash_loop;
 mod dead_webhook;
 pub mod evicted;
+mod failed_conversion;
 mod failed_hook;
 mod failing_probe;
 mod gated;
@@ -72,7 +73,8 @@ const CAUSES: &[&Cause] = &[
 ];
 
 /// The same, for an object that is being deleted and waits for no other.
-const DELETION_CAUSES: &[&Cause] = &[&refused_deletion::CAUSE, &attachment::FAILING, &reported_hold::CAUSE];
+const DELETION_CAUSES: &[&Cause] =
+    &[&refused_deletion::CAUSE, &failed_conversion::CAUSE, &attachment::FAILING, &reported_hold::CAUSE];
 
 /// What the causes of a missing replica give. Where pods differ, an earlier one says more.
 pub const REASONS: &[(Reason, &str)] = &[

@@ -1,6 +1,7 @@
 //! What one evaluation sees: the state, the time, and joins that are worked out once and only if asked for.
 
 mod backend;
+mod candidates;
 mod index;
 
 use std::cell::{OnceCell, RefCell};
@@ -10,10 +11,12 @@ use foldhash::HashMap;
 
 use crate::config::Config;
 use crate::kinds::node::Node;
+use crate::kinds::pod::spec::PodSpec;
 use crate::kinds::{Builtin, Object};
 use crate::model::{ObjectRef, Owner, Text, Time};
 use crate::state::{State, Table};
 pub use backend::Outage;
+use candidates::Candidates;
 use index::Index;
 
 pub struct Snapshot<'s> {
@@ -26,6 +29,8 @@ pub struct Snapshot<'s> {
     lost_nodes: OnceCell<HashMap<&'s Text, &'s Node>>,
     referrers: RefCell<HashMap<*const Reference, Referrers<'s>>>,
     outages: RefCell<HashMap<ObjectRef, Option<Outage<'s>>>>,
+    /// Specs are interned, so the pods of one template share an entry.
+    candidates: RefCell<HashMap<*const PodSpec, Rc<Candidates<'s>>>>,
 }
 
 type Referrers<'s> = HashMap<ObjectRef, Rc<[&'s Object]>>;
@@ -38,8 +43,8 @@ pub struct Reference {
 
 impl<'s> Snapshot<'s> {
     pub fn new(state: &'s State, now: Time) -> Self {
-        let (children, autoscalers, lost_nodes, referrers, outages) = Default::default();
-        Self { state, config: state.config(), now, children, autoscalers, lost_nodes, referrers, outages }
+        let (children, autoscalers, lost_nodes, referrers, outages, candidates) = Default::default();
+        Self { state, config: state.config(), now, children, autoscalers, lost_nodes, referrers, outages, candidates }
     }
 
     /// The objects of any kind that may be read which have an ownerReference to `parent`.
@@ -98,6 +103,11 @@ impl<'s> Snapshot<'s> {
         let judge = || self.state.reading(backend::READS, || backend::outage(service, self.state));
         self.state.assert_declared(&service.kind);
         *self.outages.borrow_mut().entry(service.clone()).or_insert_with(judge)
+    }
+
+    /// The nodes on which a pod may run, if they have room.
+    pub fn candidates(&self, spec: &'s PodSpec) -> Rc<Candidates<'s>> {
+        self.candidates.borrow_mut().entry(spec).or_insert_with(|| Rc::new(Candidates::of(spec, self.state))).clone()
     }
 
     /// The objects that name `target` in that way, in the order of their names.

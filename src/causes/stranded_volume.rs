@@ -21,19 +21,33 @@ fn recognise<'s>(pod: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s
             return None;
         }
         let down = reaching().next();
-        let obstacle = Obstacle::new(Reason::Volume, pod, move |_| {
-            let state = down.map_or_else(|| "no such node exists".to_owned(), |node| format!("node {} is down", node.name));
-            let what = format!(
-                "Pod {} cannot be scheduled: its claim {} is bound to the volume {}, which needs a node with {affinity}, and {state}.",
-                pod.name, claim.name, volume.name
-            );
-            let restore = Step::new("Bring such a node back, and the pod starts with its data.").run(kubectl("describe", &down.unwrap_or(volume).reference()));
-            let give_up = Step::new("If that node is gone for good, delete the claim and then the pod, so that it starts on another. Only a StatefulSet makes the claim again by itself.")
-                .run(format!("{} --wait=false && {}", kubectl("delete", &claim.reference()), kubectl("delete", &pod.reference())))
-                .risk("It starts empty, and the data of that volume is lost. First check that other members or a backup hold it.");
-            let advice = Advice::new("its volume is on a node that is lost", what).then([restore, give_up]);
-            Advice { through: vec![claim.reference(), volume.reference()], ..advice }
+        let obstacle = Obstacle::new(Reason::Volume, pod, move |_| Advice {
+            through: vec![claim.reference(), volume.reference()],
+            ..advice(pod, claim, volume, &affinity.to_string(), down)
         });
         Some(obstacle.detail(&claim.name).lasting())
     })
+}
+
+fn advice(pod: &Object, claim: &Object, volume: &Object, affinity: &str, down: Option<&Object>) -> Advice {
+    let state = down.map_or_else(|| "no such node exists".to_owned(), |node| format!("node {} is down", node.name));
+    let what = format!(
+        "Pod {} cannot be scheduled: its claim {} is bound to the volume {}, which needs a node with {affinity}, and \
+         {state}.",
+        pod.name, claim.name, volume.name
+    );
+    let describe = kubectl("describe", &down.unwrap_or(volume).reference());
+    // A zone's disk outlives its nodes, so there is no reason to give it up.
+    if ["/zone", "/region"].iter().any(|key| affinity.contains(key)) {
+        let step = Step::new(format!("Add a node with {affinity}, and the pod starts with its data.")).run(describe);
+        return Advice::new("its volume's zone has no working node", what).then(step);
+    }
+    let restore = Step::new("Bring such a node back, and the pod starts with its data.").run(describe);
+    let give_up = Step::new(
+        "If that node is gone for good, delete the claim and then the pod, so that it starts on another. Only a \
+         StatefulSet makes the claim again by itself.",
+    )
+    .run(format!("{} --wait=false && {}", kubectl("delete", &claim.reference()), kubectl("delete", &pod.reference())))
+    .risk("It starts empty, and the data of that volume is lost. First check that other members or a backup hold it.");
+    Advice::new("its volume is on a node that is lost", what).then([restore, give_up])
 }

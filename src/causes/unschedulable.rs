@@ -2,7 +2,7 @@
 
 mod room;
 
-use super::{Cause, Obstacle};
+use super::{Cause, Obstacle, claims};
 use crate::advice::{Advice, Step, kubectl};
 use crate::kinds::pod::Trouble;
 use crate::kinds::{Builtin, Object};
@@ -17,6 +17,8 @@ pub const CAUSE: Cause = Cause {
         Builtin::ReplicaSet,
         Builtin::StatefulSet,
         Builtin::DaemonSet,
+        Builtin::Pvc,
+        Builtin::Pv,
     ],
     recognise,
 };
@@ -137,17 +139,26 @@ fn recognise<'s>(object: &'s Object, _: &Snapshot<'s>) -> Option<Obstacle<'s>> {
         };
         let measured = (*detail == ROOM).then(|| room::advice(object, message, snapshot)).flatten();
         let step = Step::new(*step).run(if command.is_empty() { describe } else { (*command).to_owned() }).risk(*risk);
-        advice.because(measured.unwrap_or_else(|| Advice::new(*headline, demands(object, detail)).then(step)))
+        advice.because(measured.unwrap_or_else(|| Advice::new(*headline, demands(object, detail, snapshot)).then(step)))
     });
     Some(obstacle.detail(objection.map_or("", |objection| objection.detail)))
 }
 
 /// What the pod asks of a node, where the message leaves that out.
-fn demands(object: &Object, detail: &str) -> String {
-    let Some(spec) = object.pod().map(|pod| &pod.spec).filter(|_| detail == "node-affinity") else {
-        return String::new();
+fn demands<'s>(object: &'s Object, detail: &str, snapshot: &Snapshot<'s>) -> String {
+    let (asks, all) = match (detail, object.pod()) {
+        ("node-affinity", Some(pod)) => {
+            let labels = pod.spec.node_selector.iter().map(|(key, value)| format!("{key}={value}"));
+            let affinity = pod.spec.node_affinity.iter().map(ToString::to_string);
+            ("It asks for", itertools::join(labels.chain(affinity), " and "))
+        }
+        ("volume-affinity", _) => {
+            let volumes = claims::of(object, snapshot)
+                .filter_map(|(_, claim)| snapshot.state.lookup(Builtin::Pv.kind(), "", &claim.volume).found());
+            let affinities = volumes.filter_map(|volume| volume.volume()?.node_affinity.as_ref());
+            ("Its volumes need", itertools::join(affinities, " and "))
+        }
+        _ => return String::new(),
     };
-    let labels = spec.node_selector.iter().map(|(key, value)| format!("{key}={value}"));
-    let all = itertools::join(labels.chain(spec.node_affinity.iter().map(ToString::to_string)), " and ");
-    if all.is_empty() { all } else { format!("It asks for a node with {all}.") }
+    if all.is_empty() { all } else { format!("{asks} a node with {all}.") }
 }

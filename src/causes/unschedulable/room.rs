@@ -14,9 +14,6 @@ static PODS_ON_NODE: Reference = Reference {
     },
 };
 
-/// A larger cluster's nodes are not all measured for each pod that waits.
-const MOST_NODES_MEASURED: usize = 200;
-
 fn amount(all: &[Quantity], resource: &str) -> i64 {
     all.iter().find(|quantity| quantity.resource == resource).map_or(0, |quantity| quantity.value)
 }
@@ -31,17 +28,9 @@ pub fn advice<'s>(object: &'s Object, message: &str, snapshot: &Snapshot<'s>) ->
     let named = message.split("Insufficient ").skip(1).filter_map(|rest| rest.split([',', ' ']).next());
     let short: Vec<&str> =
         named.map(|name| name.trim_end_matches('.')).chain(message.contains("Too many pods").then_some(PODS)).collect();
-    let is_candidate = |node: &&Object| {
-        spec.only_node().is_none_or(|only| *only == node.name)
-            && node
-                .node()
-                .is_some_and(|row| !row.allocatable.is_empty() && row.taints.iter().all(|taint| spec.tolerates(taint)))
-            && spec.node_selector.iter().all(|(key, value)| node.labels.get(key) == Some(value))
-            && spec.node_affinity.iter().all(|affinity| affinity.matches(&node.name, &node.labels))
-    };
-    let nodes: Vec<&Object> = snapshot.state.all(Builtin::Node.kind()).filter(is_candidate).collect();
+    let candidates = snapshot.candidates(spec);
     let capacity = |node: &Object, resource: &str| node.node().map_or(0, |node| amount(&node.allocatable, resource));
-    let largest = |resource: &str| nodes.iter().map(|node| capacity(node, resource)).max();
+    let largest = |resource: &str| candidates.largest(resource);
     let is_too_large = |resource: &&str| largest(resource).is_some_and(|most| most < request(object, resource));
     let resource = short.iter().copied().find(is_too_large).or(short.first().copied())?;
     let quantity = |value: i64| Quantity { resource: Text::identifier(resource), value };
@@ -75,8 +64,8 @@ pub fn advice<'s>(object: &'s Object, message: &str, snapshot: &Snapshot<'s>) ->
         let pods = snapshot.referrers(&PODS_ON_NODE, &node.reference());
         pods.iter().fold(capacity(node, resource), |free, pod| free.saturating_sub(request(pod, resource)))
     };
-    let sees_every_pod = snapshot.state.holds_every(Builtin::Pod.kind()) && nodes.len() <= MOST_NODES_MEASURED;
-    let roomiest = nodes.iter().filter(|_| sees_every_pod).map(|node| (free(node), &node.name)).max();
+    let sees_every_pod = snapshot.state.holds_every(Builtin::Pod.kind());
+    let roomiest = candidates.nodes.iter().filter(|_| sees_every_pod).map(|node| (free(node), &node.name)).max();
     let measured = roomiest.filter(|(free, _)| resource != PODS && *free < needs.value).map(|(free, node)| {
         format!("It needs {needs}, and the most that is free is {}, on {node}.", quantity(free.max(0)).amount())
     });

@@ -242,13 +242,13 @@ Advice::new("cannot scale: another autoscaler has the same pods", what).quote_co
             .iter()
             .any(|words| condition.message.contains(words));
         let lacks_pods = found_no_pods && status.is_some_and(|status| status.ready == 0);
-        let shared = causes::of(self.object, self.context);
+        let shared = causes::of(self.object, self.context).filter(|_| !lacks_pods);
         if let Some(obstacle) = &shared {
             finding = obstacle.explain(finding);
         } else if lacks_pods {
             finding = finding.rooted_at(self.reference.clone()).about(Topic::Pods);
         }
-        finding.only_waits = lacks_pods && shared.is_none();
+        finding.only_waits = lacks_pods;
         findings.add(finding, || {
             let advice = Advice::new("cannot scale", format!("It has no metric by which to scale {}.", self.reference))
                 .quote_condition(self.object, condition);

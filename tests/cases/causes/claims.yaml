@@ -97,3 +97,28 @@ steps:
     patch: [{apiVersion: v1, kind: Node, metadata: {name: two}, status: {conditions: [{type: Ready, status: "True"}]}}]
     findings: [replicas-short/unschedulable StatefulSet shop/db]
     neverSays: [kubectl delete]
+  - name: a zone that has no node left keeps its disks
+    put:
+      - apiVersion: v1
+        kind: PersistentVolume
+        metadata: {name: disk}
+        spec:
+          nodeAffinity:
+            required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [north]}]}]}
+    findings: [replicas-short/volume StatefulSet shop/db]
+    leadsWith: Add a node with topology.kubernetes.io/zone=north
+    neverSays: [kubectl delete]
+  - name: the zone is named when its nodes are full
+    patch:
+      - {apiVersion: v1, kind: Node, metadata: {name: two, labels: {topology.kubernetes.io/zone: north}}}
+      - apiVersion: v1
+        kind: Pod
+        metadata: {namespace: shop, name: db-0}
+        status:
+          conditions:
+            - type: PodScheduled
+              status: "False"
+              reason: Unschedulable
+              message: "0/2 nodes are available: 1 Insufficient memory, 1 node(s) had volume node affinity conflict."
+    findings: [replicas-short/unschedulable StatefulSet shop/db]
+    says: [Its volumes need a node with topology.kubernetes.io/zone=north]
