@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import time
+import uuid
 from collections.abc import Callable, Iterable
 
 from control_plane import APISERVER, ControlPlane
-from rig import cluster
+from rig import cluster, surroundings
 from rig.clients import Client, Kubegap, Peer, cpu_seconds, expect, has_peer
 from rig.objects import REPLICAS, App
-from rig.shape import POD, Shape
+from rig.shape import EVENT as EVENT_KIND
+from rig.shape import POD, Shape, lived_in
 from rig.tables import Measure, Settings, Trial, cell, logged, median, number, table, verdict
 
 PODS = 15_000
@@ -30,17 +33,18 @@ SERVER_START = Measure("API server's CPU for the start", "s")
 SERVER_EVENT = Measure("API server's CPU for a pod event, with the write", "ms")
 
 # The most that kubegap may take of what the trimmed peer does.
-TARGETS = {PEAK: ("a tenth", 1 / 10), EVENT: ("a third", 1 / 3), SCRAPE: ("half", 1 / 2), SERIES: ("half", 1 / 2)}
-TARGETS[START] = ("no later", 1)
+TARGETS = {PEAK: 0.06, EVENT: 0.1, SCRAPE: 0.2, SERIES: 0.5, START: 0.5}
 
 Loop = Callable[[Callable[[int], object], Iterable[int]], None]
 
 
 def run(settings: Settings) -> str:
-    shape = Shape(PODS // settings.shrink)
-    clients: list[Client] = [*([Peer(trimmed=False), Peer(trimmed=True)] if has_peer() else []), Kubegap()]
+    shape = lived_in(PODS // settings.shrink)
+    clients: list[Client] = [Peer(trimmed=False), Peer(trimmed=True)] if has_peer() else []
+    clients += [Kubegap("Baseline", "BASELINE_BIN")] if os.environ.get("BASELINE_BIN") else []
+    clients.append(Kubegap())
     trials: dict[Client, list[Trial]] = {client: [] for client in clients}
-    with cluster.ordinary(shape.pods) as plane:
+    with cluster.lived_in(shape.pods) as plane:
         api = cluster.Api(plane)
         pod_bytes = len(api.send("GET", f"{POD.path(0)}/{App(0).pod_name(0)}", {}))
         # The server's caches fill for the first client, which must not be one that counts.
@@ -57,8 +61,8 @@ def run(settings: Settings) -> str:
         header += ["Share of trimmed", "Target"]
         for row, measure in zip(rows, ours[0]):
             share = median(ours, measure) / median(trials[clients[1]], measure)
-            target, most = TARGETS.get(measure, ("", 0))
-            row += [f"{number(100 * share)}%", target and verdict(target, share <= most)]
+            most = TARGETS.get(measure)
+            row += [f"{number(100 * share)}%", verdict(f"{most:.0%}", share <= most) if most else ""]
     return table(header, rows)
 
 
@@ -88,19 +92,27 @@ def trial(client: Client, plane: ControlPlane, shape: Shape, shrink: int) -> Tri
 
 
 def flap(client: Client, plane: ControlPlane, shape: Shape, count: int, each: Loop) -> Trial:
-    """Has so many pods crash, and then recover."""
+    """Has so many pods crash, each with a warning Event, and then recover."""
     api, server = cluster.Api(plane), plane.processes[APISERVER].pid
     pods = range(0, shape.pods, shape.pods // count)
     own_cpu = server_cpu = seconds = 0.0
+
+    def change(pod: int) -> None:
+        namespace, app = shape.namespace_of(pod), App(pod // REPLICAS)
+        api.set_pod(namespace, app, pod, failing)
+        if failing:
+            warning = surroundings.warning(namespace, app.pod_name(pod), uuid.uuid4().hex)
+            api.create(EVENT_KIND.path(namespace), warning, "kubelet")
+
     for failing in (True, False):
-        earlier = client.events() if isinstance(client, Kubegap) else 0
+        earlier = client.events('kind="Pod"') if isinstance(client, Kubegap) else 0
         own_before, server_before, began = client.cpu_seconds_at_rest(), cpu_seconds(server), time.monotonic()
-        each(lambda pod: api.set_pod(shape.namespace_of(pod), App(pod // REPLICAS), pod, failing), pods)
+        each(change, pods)
         seconds += time.monotonic() - began
         server_cpu += cpu_seconds(server) - server_before
         own_cpu += client.cpu_seconds_at_rest() - own_before
         if isinstance(client, Kubegap):
-            expect("events", client.events() - earlier, count)
+            expect("events", client.events('kind="Pod"') - earlier, count)
         else:
             expect("crashes", client.scrape().total("kube_pod_container_status_waiting_reason"), count * failing)
     events = 2 * count

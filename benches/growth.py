@@ -1,4 +1,4 @@
-"""kubegap on replayed clusters of three sizes and four shapes."""
+"""kubegap on replayed clusters of three sizes and three shapes."""
 
 from __future__ import annotations
 
@@ -9,15 +9,14 @@ from rig import replay
 from rig.clients import Client, Kubegap, Peer, expect, has_peer, wait_until
 from rig.objects import REPLICAS
 from rig.replay import KINDS_BY_PATH, Replay
-from rig.shape import DEPLOYMENT, REPLICA_SET, Shape
+from rig.shape import DEPLOYMENT, REPLICA_SET, Shape, lived_in
 from rig.tables import Measure, Settings, Trial, cell, logged, median, number, table, verdict
 
 SIZES = [1_500, 15_000, 150_000]
 SHAPES: dict[str, Callable[[int], Shape]] = {
-    "Ordinary": Shape,
-    "One namespace": lambda pods: Shape(pods, pods_per_namespace=pods),
-    "A fifth failing": lambda pods: Shape(pods, pods_per_failure=REPLICAS),
-    "Ten old revisions": lambda pods: Shape(pods, old_revisions=10),
+    "Ordinary": lived_in,
+    "One namespace": lambda pods: lived_in(pods, pods_per_namespace=pods),
+    "A fifth failing": lambda pods: lived_in(pods, pods_per_failure=REPLICAS),
 }
 EVENTS = 3_000
 
@@ -40,7 +39,8 @@ def run(settings: Settings) -> str:
     }
     lines = {f"kubegap: {name.lower()}": [median(results[name, pods], PEAK) for pods in sizes] for name in SHAPES}
     if has_peer():
-        lines["kube-state-metrics, trimmed: ordinary"] = [peak_mib(Peer(trimmed=True), Shape(pods)) for pods in sizes]
+        peer = Peer(trimmed=True)
+        lines["kube-state-metrics, trimmed: ordinary"] = [peak_mib(peer, lived_in(pods)) for pods in sizes]
     draw(sizes, lines, settings.plot)
 
     measures = [PEAK, PLAIN_PEAK, START, START_CPU, SCRAPE, PLAIN, EVENT, SERIES]

@@ -11,7 +11,7 @@ import sys
 import growth
 from rig import replay
 from rig.objects import REPLICAS
-from rig.shape import Shape
+from rig.shape import Shape, lived_in
 from rig.tables import logged
 
 
@@ -20,13 +20,10 @@ def main() -> None:
     parser.add_argument("--pods", type=int, default=15_000, help="a multiple of 150")
     parser.add_argument("--one-namespace", action="store_true")
     parser.add_argument("--failing", action="store_true", help="one pod of each Deployment crash-loops")
-    parser.add_argument("--old-revisions", type=int, default=0, help="empty ReplicaSets for each Deployment")
     parser.add_argument("--measure", action="store_true", help="run one round of `growth` on KUBEGAP_BIN, and end")
     given = parser.parse_args()
     per_namespace = given.pods if given.one_namespace else Shape.pods_per_namespace
-    shape = Shape(
-        given.pods, per_namespace, pods_per_failure=REPLICAS * given.failing, old_revisions=given.old_revisions
-    )
+    shape = lived_in(given.pods, per_namespace, pods_per_failure=REPLICAS * given.failing)
     if given.measure:
         logged(f"{shape.pods:,} pods", growth.trial(shape))
         return

@@ -18,12 +18,13 @@ from pathlib import Path
 
 from control_plane import free_ports
 
-from .shape import EMPTY, FILLED
+from .shape import CLAIM, OTHER_WORKLOADS, SERVICE, VOLUME, WORKLOADS
 
 PATIENCE_SECONDS = 120
 PORTS = free_ports()
 
-PEER_KINDS = FILLED + EMPTY
+# Fewer than kubegap watches, which favours the peer.
+PEER_KINDS = [*WORKLOADS, *OTHER_WORKLOADS, SERVICE, CLAIM, VOLUME]
 # What rules on the peer would need to come near kubegap's gauges and causes. Pod readiness and phase would add eight
 # series a pod; leaving them out favours the peer.
 PEER_FAMILIES = [
@@ -168,8 +169,8 @@ class Client:
 
 
 class Kubegap(Client):
-    def __init__(self) -> None:
-        super().__init__("kubegap", os.environ["KUBEGAP_BIN"])
+    def __init__(self, name: str = "kubegap", variable: str = "KUBEGAP_BIN") -> None:
+        super().__init__(name, os.environ[variable])
 
     def arguments(self) -> list[str]:
         return ["serve", f"--listen=127.0.0.1:{self.port}"]
@@ -182,8 +183,8 @@ class Kubegap(Client):
         expect("kinds to be live", scrape.total("kubegap_resource_state", 'state="live"'), states)
         return scrape.total("kubegap_objects", 'kind="Pod"')
 
-    def events(self) -> float:
-        return self.scrape().total("kubegap_watch_events_total")
+    def events(self, *having: str) -> float:
+        return self.scrape().total("kubegap_watch_events_total", *having)
 
 
 class Peer(Client):

@@ -7,7 +7,8 @@ import json
 import ssl
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 
@@ -15,9 +16,10 @@ import control_plane
 import toolbox
 from control_plane import ControlPlane
 
-from . import objects
+from . import objects, surroundings
+from . import shape as kinds
 from .objects import REPLICAS, App, Json
-from .shape import AUTOSCALER, BUDGET, DEPLOYMENT, NAMESPACE, NODE, POD, REPLICA_SET, Shape
+from .shape import AUTOSCALER, BUDGET, DEPLOYMENT, NAMESPACE, NODE, POD, REPLICA_SET, Kind, Shape
 
 CACHE = toolbox.CACHE / f"benchmarks-{toolbox.KUBERNETES}"
 CONTROLLER = "kube-controller-manager"
@@ -67,8 +69,8 @@ class Api:
         for kind, name, status in statuses:
             self.patch(f"{kind.path(namespace)}/{name}/status", {"status": status})
 
-    def deploy(self, namespace: int, app: App, autoscaled: bool, nodes_of_pods: dict[int, int]) -> None:
-        """Writes one healthy app, each field by the manager that would."""
+    def deploy(self, namespace: int, app: App, autoscaled: bool, nodes_of_pods: dict[int, int]) -> Json:
+        """Writes one healthy app, each field by the manager that would, and returns its Deployment."""
         deployment = self.create(DEPLOYMENT.path(namespace), app.deployment(2 if autoscaled else REPLICAS))
         replica_set = self.create(REPLICA_SET.path(namespace), app.replica_set(deployment), CONTROLLER)
         for pod, node in nodes_of_pods.items():
@@ -79,6 +81,29 @@ class Api:
             self.create(AUTOSCALER.path(namespace), app.autoscaler())
             self.patch(f"{DEPLOYMENT.path(namespace)}/{app.name}/scale", {"spec": {"replicas": REPLICAS}})
         self.set_statuses(namespace, app, autoscaled, failing=False)
+        return deployment
+
+    def define_certificates(self) -> None:
+        name = self.create(kinds.CRD.path(), surroundings.definition())["metadata"]["name"]
+        while "Established" not in json.dumps(self.get(f"{kinds.CRD.path()}/{name}")["status"]):
+            time.sleep(0.1)
+
+    def surround(self, namespace: int, app: App, pod: int, node: int, wanted: Collection[Kind]) -> None:
+        bound = {"phase": "Bound"}
+        everything: list[tuple[Kind, Json, Json]] = [
+            (kinds.SERVICE, surroundings.service(app), {}),
+            (kinds.SLICE, surroundings.endpoint_slice(app, REPLICAS), {}),
+            (kinds.CLAIM, surroundings.claim(namespace, app), bound),
+            (kinds.VOLUME, surroundings.volume(namespace, app), bound),
+            (kinds.ATTACHMENT, surroundings.attachment(namespace, app, node), {"attached": True}),
+            (kinds.CERTIFICATE, surroundings.certificate(app), {}),
+            (kinds.EVENT, surroundings.warning(namespace, app.pod_name(pod)), {}),
+        ]
+        for kind, body, status in everything:
+            if kind in wanted:
+                self.create(kind.path(namespace), body)
+                if status:
+                    self.patch(f"{kind.path(namespace)}/{body['metadata']['name']}/status", {"status": status})
 
 
 def in_parallel(work: Callable[[int], object], numbers: Iterable[int]) -> None:
@@ -90,15 +115,23 @@ def fill(api: Api, shape: Shape) -> None:
     def deploy(number: int) -> None:
         pods = range(number * REPLICAS, (number + 1) * REPLICAS)
         placement = {pod: shape.node_of(pod) for pod in pods}
-        api.deploy(shape.namespace_of(pods[0]), App(number), shape.is_autoscaled(pods[0]), placement)
+        app, first, namespace = App(number), pods[0], shape.namespace_of(pods[0])
+        deployment = api.deploy(namespace, app, shape.is_autoscaled(first), placement)
+        for revision in range(shape.old_revisions):
+            old = app.old_replica_set(number * shape.old_revisions + revision, deployment)
+            api.create(REPLICA_SET.path(namespace), old, CONTROLLER)
+        wanted = [kind for kind in kinds.SURROUNDINGS if first in shape.objects(kind, range(shape.pods))]
+        api.surround(namespace, app, first, placement[first], wanted)
 
+    if shape.has_surroundings:
+        api.define_certificates()
     in_parallel(lambda number: api.create(NAMESPACE.path(), objects.namespace(number)), range(shape.count(NAMESPACE)))
     in_parallel(lambda number: api.create(NODE.path(), objects.node(number), "kubelet"), range(shape.count(NODE)))
     in_parallel(deploy, range(shape.count(DEPLOYMENT)))
 
 
-def ordinary(pods: int) -> AbstractContextManager[ControlPlane]:
-    return prepared(f"{pods}-pods", lambda api: fill(api, Shape(pods)))
+def lived_in(pods: int) -> AbstractContextManager[ControlPlane]:
+    return prepared(f"{pods}-pods-lived-in", lambda api: fill(api, kinds.lived_in(pods)))
 
 
 @contextmanager

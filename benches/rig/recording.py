@@ -18,7 +18,20 @@ import control_plane
 from . import objects
 from .cluster import CACHE, CONTROLLER, Api
 from .objects import REPLICAS, App
-from .shape import DEPLOYMENT, EMPTY, EXTENSIONS, FILLED, NAMESPACE, NODE, PODS_PER_NODE, REPLICA_SET, Kind, Shape
+from .shape import (
+    CERTIFICATE,
+    CLUSTER_SCOPED,
+    DEPLOYMENT,
+    FILLED,
+    FIXED,
+    NAMESPACE,
+    NODE,
+    PODS_PER_NODE,
+    REPLICA_SET,
+    SURROUNDINGS,
+    Kind,
+    Shape,
+)
 from .wire import FORMATS, Format
 
 # Whether the app is autoscaled, and whether it is failing.
@@ -76,7 +89,7 @@ def scattered(number: int) -> int:
 
 
 def load() -> Recording:
-    path = CACHE / "recording.pickle"
+    path = CACHE / f"recording-of-{len(FILLED + FIXED)}-kinds.pickle"
     if not path.exists():
         print(f"Recording a real API server's answers. Later runs reuse {path}", file=sys.stderr)
         with control_plane.running(control_plane.Options(controllers="")) as plane:
@@ -92,23 +105,28 @@ def record(api: Api) -> Recording:
     placeholders |= {b"%d" % APP_NUMBER: b"%(app)06d", b"%d" % NODE_NUMBER: b"%(node)06d"}
     originals: dict[tuple[Kind, Format], dict[Sort, bytes]] = {}
     api.create(NODE.path(), objects.node(NODE_NUMBER), "kubelet")
+    api.define_certificates()
     for namespace, sort in enumerate(SORTS, FIRST_NAMESPACE):
         write_app(api, namespace, *sort)
         placeholders[b"%d" % namespace] = b"%(namespace)06d"
         for index, kind in enumerate(FILLED):
-            only_ours = f"{NAMESPACE.path()}?labelSelector=team={objects.namespace_name(namespace)}"
-            path = {NAMESPACE: only_ours, NODE: NODE.path()}.get(kind, kind.path(namespace))
+            path = kind.path(namespace)
+            if kind in CLUSTER_SCOPED and kind is not NODE:
+                path += f"?labelSelector=team={objects.namespace_name(namespace)}"
             for item in api.get(path)["items"]:
                 number = b"app_uid" if kind in (DEPLOYMENT, REPLICA_SET) else b"own_uid"
                 placeholders[item["metadata"]["uid"].encode()] = b"%08x-0000-4000-8000-%%(%b)012x" % (index, number)
                 for form in FORMATS:
+                    # A custom resource has no protobuf form, but its metadata has.
+                    if kind is CERTIFICATE and form.protobuf and not form.metadata_only:
+                        continue
                     originals.setdefault((kind, form), {})[sort] = items(api, path, form)[0]
     old = write_old_revision(api, FIRST_NAMESPACE)
     placeholders[old["metadata"]["uid"].encode()] = b"%08x-0000-4000-8000-%%(own_uid)012x" % len(FILLED)
     only_old = f"{REPLICA_SET.path(FIRST_NAMESPACE)}?fieldSelector=metadata.name={old['metadata']['name']}"
     for form in FORMATS:
         originals[REPLICA_SET, form]["old"] = items(api, only_old, form)[0]
-    fixed = {(kind, form): items(api, kind.path(), form) for kind in EMPTY + EXTENSIONS for form in FORMATS}
+    fixed = {(kind, form): items(api, kind.path(), form) for kind in FIXED for form in FORMATS}
     return Recording(documents(api), fixed, originals, placeholders)
 
 
@@ -116,6 +134,7 @@ def write_app(api: Api, namespace: int, autoscaled: bool, failing: bool) -> None
     app = App(APP_NUMBER)
     api.create(NAMESPACE.path(), objects.namespace(namespace))
     api.deploy(namespace, app, autoscaled, {POD_NUMBER: NODE_NUMBER})
+    api.surround(namespace, app, POD_NUMBER, NODE_NUMBER, SURROUNDINGS)
     if failing:
         api.set_pod(namespace, app, POD_NUMBER, failing)
         api.set_statuses(namespace, app, autoscaled, failing)

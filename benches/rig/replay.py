@@ -19,10 +19,10 @@ import control_plane
 
 from . import recording
 from .recording import Recording, names, sort_of
-from .shape import EMPTY, EXTENSIONS, FILLED, NODE, POD, Kind, Shape
+from .shape import FILLED, FIXED, NODE, POD, WORKLOADS, Kind, Shape
 from .wire import Format
 
-KINDS_BY_PATH = {kind.path(): kind for kind in FILLED + EMPTY + EXTENSIONS}
+KINDS_BY_PATH = {kind.path(): kind for kind in FILLED + FIXED}
 OBJECTS_PER_WRITE = 50
 
 
@@ -55,7 +55,7 @@ class Replay:
 
     def replace_namespace(self) -> int:
         """Creates a namespace full of new names, deletes the oldest, and returns the number of events."""
-        size, kinds = self.shape.pods_per_namespace, [kind for kind in FILLED if kind is not NODE]
+        size, kinds = self.shape.pods_per_namespace, [kind for kind in WORKLOADS if kind is not NODE]
         old, new = self.pods[:size], range(self.pods.stop, self.pods.stop + size)
         self.pods = range(old.stop, new.stop)
         steps = [(kind, "ADDED", new) for kind in kinds] + [(kind, "DELETED", old) for kind in reversed(kinds)]
@@ -148,6 +148,9 @@ class Handler(BaseHTTPRequestHandler):
         version = query.get("resourceVersion", "")
         if document := replay.recorded.documents.get((url.path.rstrip("/"), "apidiscovery" in accept)):
             self.answer("application/json", [document])
+        elif query.get("fieldSelector", "").startswith("metadata.name="):
+            # kubegap lists a name that does not exist, to learn whether etcd answers.
+            self.answer("application/json", [b'{"items":[]}'])
         elif kind is None or "sendInitialEvents" in query:
             self.send_error(404, f"not recorded: {self.path}")
         elif query.get("watch") in ("true", "1"):

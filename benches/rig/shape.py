@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .objects import REPLICAS, namespace_name
+from .surroundings import GROUP
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,11 @@ class Kind:
 
     @property
     def plural(self) -> str:
-        return f"{self.name.lower()}s"
+        return self.name.lower() + ("es" if self.name.endswith("s") else "s")
 
     def path(self, namespace: int | None = None) -> str:
         root = "/apis" if "/" in self.api_version else "/api"
-        scope = "" if namespace is None else f"/namespaces/{namespace_name(namespace)}"
+        scope = "" if namespace is None or self in CLUSTER_SCOPED else f"/namespaces/{namespace_name(namespace)}"
         return f"{root}/{self.api_version}{scope}/{self.plural}"
 
 
@@ -34,18 +35,30 @@ BUDGET = Kind("policy/v1", "PodDisruptionBudget")
 AUTOSCALER = Kind("autoscaling/v2", "HorizontalPodAutoscaler")
 SERVICE = Kind("v1", "Service")
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+SLICE = Kind("discovery.k8s.io/v1", "EndpointSlice")
+CLAIM = Kind("v1", "PersistentVolumeClaim")
+VOLUME = Kind("v1", "PersistentVolume")
+ATTACHMENT = Kind("storage.k8s.io/v1", "VolumeAttachment")
+CERTIFICATE = Kind(f"{GROUP}/v1", "Certificate")
+EVENT = Kind("v1", "Event")
 
-FILLED = [NAMESPACE, NODE, DEPLOYMENT, REPLICA_SET, POD, BUDGET, AUTOSCALER]
-EMPTY = [
-    Kind("apps/v1", "StatefulSet"),
-    Kind("apps/v1", "DaemonSet"),
-    Kind("batch/v1", "Job"),
-    SERVICE,
-    Kind("v1", "PersistentVolumeClaim"),
-    Kind("v1", "PersistentVolume"),
+WORKLOADS = [NAMESPACE, NODE, DEPLOYMENT, REPLICA_SET, POD, BUDGET, AUTOSCALER]
+# The pods for each object. Each is a multiple of REPLICAS.
+SURROUNDINGS = {SERVICE: 5, SLICE: 5, CLAIM: 25, VOLUME: 25, ATTACHMENT: 25, CERTIFICATE: 10, EVENT: 50}
+FILLED = [*WORKLOADS, *SURROUNDINGS]
+OTHER_WORKLOADS = [Kind("apps/v1", "StatefulSet"), Kind("apps/v1", "DaemonSet"), Kind("batch/v1", "Job")]
+# What kubegap also watches. These do not grow with the cluster here.
+FIXED = [
+    *OTHER_WORKLOADS,
+    CRD,
+    Kind("apiregistration.k8s.io/v1", "APIService"),
+    Kind("v1", "ResourceQuota"),
+    Kind("storage.k8s.io/v1", "StorageClass"),
+    Kind("storage.k8s.io/v1", "CSINode"),
+    Kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"),
+    Kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"),
 ]
-# What kubegap watches and kube-state-metrics cannot.
-EXTENSIONS = [CRD, Kind("apiregistration.k8s.io/v1", "APIService")]
+CLUSTER_SCOPED = [NAMESPACE, NODE, VOLUME, ATTACHMENT]
 
 # With this, 150,000 pods come with the 5,000 nodes of the largest supported cluster.
 PODS_PER_NODE = 30
@@ -61,11 +74,12 @@ class Shape:
     pods_per_failure: int = 0
     # The empty ReplicaSets that each Deployment keeps.
     old_revisions: int = 0
+    has_surroundings: bool = False
 
     def pods_per(self, kind: Kind) -> int:
         shares = {NAMESPACE: self.pods_per_namespace, NODE: PODS_PER_NODE, POD: 1}
         shares |= {BUDGET: self.pods_per_budget, AUTOSCALER: self.pods_per_budget}
-        return shares.get(kind, REPLICAS)
+        return (shares | SURROUNDINGS).get(kind, REPLICAS)
 
     def count(self, kind: Kind) -> int:
         return len(self.objects(kind, range(self.pods)))
@@ -74,6 +88,8 @@ class Shape:
         if kind is REPLICA_SET:
             revisions = 1 + self.old_revisions
             return range(pods.start // REPLICAS * revisions, pods.stop // REPLICAS * revisions)
+        if kind in SURROUNDINGS and not self.has_surroundings:
+            return range(0)
         return pods[:: self.pods_per(kind)]
 
     def first_pod(self, kind: Kind, number: int) -> int:
@@ -93,3 +109,8 @@ class Shape:
 
     def is_failing(self, pod: int) -> bool:
         return self.pods_per_failure > 0 and pod % self.pods_per_failure == 0
+
+
+def lived_in(pods: int, pods_per_namespace: int = 150, pods_per_failure: int = 0) -> Shape:
+    """A cluster that has been in use: ten is the default `revisionHistoryLimit`."""
+    return Shape(pods, pods_per_namespace, pods_per_failure=pods_per_failure, old_revisions=10, has_surroundings=True)
