@@ -30,7 +30,7 @@ pub fn rules_for(config: &str) -> String {
 }
 
 /// What version 0.1.0 generated for the defaults. Users upgrade the image before the rules.
-const RELEASED_RULES: &str = include_str!("alerts/released/rules.yaml");
+pub const RELEASED_RULES: &str = include_str!("alerts/released/rules.yaml");
 
 /// A path in the repository.
 pub fn shipped(path: &str) -> String {

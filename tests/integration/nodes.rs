@@ -1,5 +1,6 @@
 //! Tests on real kubelets and containerd. `tests/run` leaves this module out where a machine cannot run them.
 
+mod culprits;
 mod failures;
 mod healthy;
 mod image;
