@@ -19,7 +19,7 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# One is enough for any cluster. Two stay in sight through a drain, and get a PodDisruptionBudget.
+# One is enough for any cluster. Two keep watching through a drain, and get a PodDisruptionBudget.
 replicas: 1
 
 # The request is twice the peak at 15,000 pods. The limit is about 1.5 times that at 150,000 pods, with ten old

@@ -44,14 +44,14 @@ fn a_change_keeps_every_date_and_leaves_no_hole_also_when_the_cluster_is_read_ag
     shop.as_manager("helm").patch("Deployment", "web", &json!({ "spec": { "replicas": 2 } }));
     shop.wait_for("Deployment", "web", |web| web["status"]["replicas"] == 2);
     let dates = |scrape: &Scrape| {
-        let findings = scrape.findings(&[]).into_iter();
+        let findings = scrape.findings(&[("namespace", &shop.name)]).into_iter();
         findings
             .map(|finding| (finding.label("check").to_owned(), finding.value))
             .sorted_by_key(|f| f.0.clone())
             .collect_vec()
     };
     let first = exporter.eventually("the budget and the override", |scrape| {
-        dates(scrape).iter().map(|(check, _)| check).eq(["hpa-overridden", "pdb-never-allows"])
+        dates(scrape).iter().map(|(check, _)| check).eq(["hpa-overridden", "hpa-replicas-pinned", "pdb-never-allows"])
             && scrape.value("kubegap_replicas_current", &[("name", "web")]) == Some(2.0)
     });
     let scrape_until = |what: &str, holds: &dyn Fn(&Scrape) -> bool| {

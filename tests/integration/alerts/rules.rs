@@ -10,7 +10,7 @@ use super::{rules_for, shipped};
 use crate::harness::{Run, merged, tool, yaml};
 
 /// Each check's alert, and its wait in minutes.
-pub const ALERTS: [(&str, &str, u64); 17] = [
+pub const ALERTS: [(&str, &str, u64); 18] = [
     ("KubegapReplicasShort", "replicas-short", 15),
     ("KubegapReplicasIgnored", "replicas-ignored", 15),
     ("KubegapRolloutStalled", "rollout-stalled", 15),
@@ -28,6 +28,7 @@ pub const ALERTS: [(&str, &str, u64); 17] = [
     ("KubegapDeletionStuck", "deletion-stuck", 60),
     ("KubegapReconcileFailing", "reconcile-failing", 15),
     ("KubegapOrphaned", "orphaned", 60),
+    ("KubegapWebhookFailing", "webhook-failing", 15),
 ];
 
 const RULES: &str = "alerts/kubegap.rules.yaml";

@@ -44,6 +44,14 @@ pub fn firing(prometheus: &Prometheus) -> BTreeSet<String> {
     prometheus.query(r#"ALERTS{alertstate="firing", name!=""}"#).iter().map(line).collect()
 }
 
+/// The summary is the problem's own and begins with an object, which the description goes on about, up to a command.
+pub fn assert_can_be_acted_on(alert: &Value) {
+    let [summary, description] = ["summary", "description"].map(|part| alert["annotations"][part].as_str().unwrap());
+    let object = summary.split(' ').next().unwrap();
+    assert!(object.starts_with(char::is_lowercase) && description.contains(object), "{alert:#}");
+    assert!(description.contains("\nNext: ") && description.contains("\n`"), "{alert:#}");
+}
+
 #[test]
 fn the_demos_notifications_read_as_the_golden_file_has_them() {
     // No timestamp dates the stale HPA, so it would wait from the exporter's start.
@@ -65,12 +73,7 @@ fn the_demos_notifications_read_as_the_golden_file_has_them() {
         let alerts = prometheus.get("/api/v1/alerts")["alerts"].take();
         alerts.as_array().unwrap().iter().filter(|alert| alert["labels"]["severity"] != "info").cloned().collect_vec()
     };
-    for alert in loud() {
-        let [name, summary, description] =
-            [&alert["labels"]["name"], &alert["annotations"]["summary"], &alert["annotations"]["description"]]
-                .map(|text| text.as_str().unwrap());
-        assert!(summary.contains(name) && description.contains("\nNext: "), "{alert:#}");
-    }
+    loud().iter().for_each(assert_can_be_acted_on);
     assert!(loud().len() >= 5);
 
     let age = Regex::new(r", for [0-9][0-9a-z. ]*s\.").unwrap();
@@ -99,7 +102,8 @@ fn the_released_rules_alert_on_the_same_problems_with_their_own_text() {
     let exporter = Exporter::demo();
     let job = Prometheus::job(json!([{ "targets": [exporter.address] }]));
     let prometheus = Prometheus::start(json!({ "scrape_configs": [job] }), RELEASED_RULES);
-    let problems = due(&exporter);
+    let mut problems = due(&exporter);
+    problems.retain(|problem| RELEASED_RULES.contains(&format!(r#"check="{}""#, problem.split(' ').next().unwrap())));
     until("an alert for each problem", || firing(&prometheus) == problems);
     let alerts = prometheus.get("/api/v1/alerts").to_string();
     for phrase in ["Cause: unsafe-size", "Desired: 1. Current: 2.", "With every pod ready: 0.", "Replicas went from"] {
@@ -177,4 +181,19 @@ fn three_hundred_alerts_cost_no_query_and_new_text_a_replica_or_a_restart_sends_
     let sent = alertmanager.notifications();
     assert_eq!(sent.len(), 300);
     assert!(sent.iter().all(|alert| alert["annotations"]["description"].as_str().unwrap().contains("first-label")));
+}
+
+#[test]
+fn the_messages_of_objects_reach_the_metrics_only_when_asked_for() {
+    let scrape = |config| Exporter::spawn(&mut kubegap(&["serve", "--demo"]), config).ready().scrape();
+    let (own, full) = (scrape(""), scrape("alertText: full"));
+    let evidence = full.select("kubegap_problem_info", &[]).into_iter().map(|info| info.label("evidence"));
+    let messages = evidence.filter_map(|evidence| evidence.split_once(" reports: \"")?.1.get(..40)).collect_vec();
+    assert!(!messages.is_empty());
+    assert!(
+        messages
+            .iter()
+            .all(|message| own.series.iter().all(|series| !series.labels.values().any(|text| text.contains(message))))
+    );
+    assert!(full.series.iter().flat_map(|series| series.labels.values()).all(|text| text.len() < 1000));
 }

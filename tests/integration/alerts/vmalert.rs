@@ -7,7 +7,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::rules_for;
-use super::text::due;
+use super::text::{assert_can_be_acted_on, due};
 use crate::harness::{Alertmanager, Exporter, Process, Prometheus, eventually, free_port, http_get, tool, until};
 
 #[test]
@@ -46,10 +46,8 @@ fn vmalert_sends_each_problem_once_with_its_text_and_holds_it_without_the_export
     let problems = due(&exporter).len();
     until("an alert for each problem", || on_problems().count() >= problems);
     for alert in on_problems() {
-        let [summary, description] =
-            ["summary", "description"].map(|part| alert["annotations"][part].as_str().unwrap());
-        assert!(summary.contains(alert["labels"]["name"].as_str().unwrap()), "{alert:#}");
-        assert!(description.contains(" in eu, for ") && description.contains("\nNext: "), "{alert:#}");
+        assert_can_be_acted_on(&alert);
+        assert!(alert["annotations"]["description"].as_str().unwrap().contains(" in eu, for "), "{alert:#}");
         assert!(alert["labels"]["summary"].is_null(), "{alert:#}");
     }
 
