@@ -30,6 +30,8 @@ pub struct Search<'a, 's> {
     pub guards: &'a Guards<'s>,
     /// As a [`Rehearsal`] takes it.
     pub pending: Option<Load>,
+    /// An order is given up once this many nodes in a row have been refused.
+    pub patience: usize,
 }
 
 pub struct Order {
@@ -138,8 +140,9 @@ impl<'s> Search<'_, 's> {
     }
 
     fn follow(&mut self, order: Vec<HostId>, widest: usize) -> Order {
+        let patience = self.patience;
         let (mut rehearsal, mut queue, mut refused) = (self.rehearsal(), VecDeque::from(order), 0);
-        while refused < queue.len() {
+        while refused < queue.len().min(patience) {
             match widest_batch(&mut rehearsal, &queue, widest) {
                 Some((batch, passage)) => {
                     let sorted = batch.iter().copied().sorted_unstable().collect_vec();

@@ -78,9 +78,10 @@ fn least_surge<T>(
 ) -> Option<(usize, Vec<T>)> {
     let mut best = (stuck > 0).then(|| (now + size, left_with(now + size))).filter(|(_, left)| left.len() < stuck)?;
     let mut too_few = now;
-    while too_few + 1 < best.0 {
-        // A few nodes are the likeliest answer, so the steps up from there only double.
-        let surge = too_few.midpoint(best.0).min(2 * too_few - now + 1);
+    // From 20 nodes, within a tenth is near enough.
+    while too_few + ((best.0 - now) / 10).max(1) < best.0 {
+        // A few nodes are the likeliest answer, so the steps up from there only quadruple.
+        let surge = too_few.midpoint(best.0).min(now + 4 * (too_few - now) + 1);
         match left_with(surge) {
             left if left.len() <= best.1.len() => best = (surge, left),
             _ => too_few = surge,

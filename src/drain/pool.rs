@@ -16,6 +16,9 @@ use crate::kinds::{Builtin, Object};
 use crate::model::Text;
 use crate::scheduling::{CohortId, HostId};
 
+/// Each guess at the surge is a whole plan, and in a large pool most of its cost is in the nodes that are refused.
+const PROBE_PATIENCE: usize = 32;
+
 /// How the nodes are to be replaced.
 #[derive(Clone, Copy)]
 pub struct Upgrade {
@@ -64,6 +67,7 @@ impl<'s> NodePool<'s> {
             crowd: &mut self.crowd,
             guards: &self.guards,
             pending: self.pending.clone(),
+            patience: usize::MAX,
         }
     }
 
@@ -81,7 +85,8 @@ impl<'s> NodePool<'s> {
     /// The nodes for which no order has a proof.
     pub fn left(mut self) -> Vec<Text> {
         let (hosts, widest) = (self.hosts(), self.widest);
-        self.search().best(&hosts, widest).left.iter().map(|host| self.nodes[host].name.clone()).collect()
+        let order = Search { patience: PROBE_PATIENCE, ..self.search() }.best(&hosts, widest);
+        order.left.iter().map(|host| self.nodes[host].name.clone()).collect()
     }
 
     pub fn blocked(&mut self, order: &Order) -> Vec<Blocked<'s>> {
