@@ -769,3 +769,87 @@ groups:
         Risk: {{ . }}{{ end }}
         Runbook: `kubegap explain orphaned`.
       summary: "{{ or $labels.summary \"Objects have outlived what they belong to.\" }}"
+- name: kubegap.reconcile
+  rules:
+  - alert: KubegapReconcileFailing
+    expr: |
+      (time() - min by (cluster, namespace, group, kind, name, component, severity) (kubegap_problem_since_timestamp_seconds{check="reconcile-failing", job="kubegap"} or on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_since_timestamp_seconds{check="reconcile-failing", job="kubegap"}[30m])))
+      * on (cluster, namespace, group, kind, name, component, severity) group_left (reason, detail, summary, what, step, command, risk, evidence)
+        topk by (cluster, namespace, group, kind, name, component, severity) (1, kubegap_problem_info{check="reconcile-failing", job="kubegap"} or on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_info{check="reconcile-failing", job="kubegap"}[30m]) or on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_since_timestamp_seconds{check="reconcile-failing", job="kubegap"}[30m]) ^ 0)
+      and on (cluster, namespace, group, kind, name, component, severity) (
+        time() >= kubegap_problem_due_timestamp_seconds{check="reconcile-failing", job="kubegap"}
+        unless (kubegap_problem_due_timestamp_seconds{check="reconcile-failing", job="kubegap"} - kubegap_problem_since_timestamp_seconds{check="reconcile-failing", job="kubegap"} >= 120
+          unless on (cluster, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="reconcile-failing", job="kubegap"} offset 120s and on (cluster) kubegap_build_info{job="kubegap"} offset 120s)
+        or ALERTS{alertname="KubegapReconcileFailing", alertstate="firing"} and on (cluster, namespace, group, kind, name, component, severity) kubegap_problem_since_timestamp_seconds{check="reconcile-failing", job="kubegap"}
+        or ALERTS{alertname="KubegapReconcileFailing", alertstate="firing"} unless on (cluster) kubegap_synced{job="kubegap"} == 1
+      )
+    labels:
+      command: ""
+      detail: ""
+      evidence: ""
+      reason: ""
+      risk: ""
+      step: ""
+      summary: ""
+      what: ""
+    annotations:
+      description: |-
+        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+        {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
+        {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+        {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+        {{- with $labels.what }}
+        {{ . }}{{ end }}
+        {{- with $labels.evidence }}
+        Evidence: {{ . }}{{ end }}
+        {{- with $labels.step }}
+        Next: {{ . }}{{ end }}
+        {{- with $labels.command }}
+        `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+        {{- with $labels.risk }}
+        Risk: {{ . }}{{ end }}
+        Runbook: `kubegap explain reconcile-failing`.
+      summary: "{{ or $labels.summary \"An operator reports that it cannot deliver what a custom resource asks for.\" }}"
+- name: kubegap.webhook
+  rules:
+  - alert: KubegapWebhookFailing
+    expr: |
+      (time() - min by (cluster, namespace, group, kind, name, component, severity) (kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"} or on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"}[30m])))
+      * on (cluster, namespace, group, kind, name, component, severity) group_left (reason, detail, summary, what, step, command, risk, evidence)
+        topk by (cluster, namespace, group, kind, name, component, severity) (1, kubegap_problem_info{check="webhook-failing", job="kubegap"} or on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_info{check="webhook-failing", job="kubegap"}[30m]) or on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"}[30m]) ^ 0)
+      and on (cluster, namespace, group, kind, name, component, severity) (
+        time() >= kubegap_problem_due_timestamp_seconds{check="webhook-failing", job="kubegap"}
+        unless (kubegap_problem_due_timestamp_seconds{check="webhook-failing", job="kubegap"} - kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"} >= 120
+          unless on (cluster, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"} offset 120s and on (cluster) kubegap_build_info{job="kubegap"} offset 120s)
+        or ALERTS{alertname="KubegapWebhookFailing", alertstate="firing"} and on (cluster, namespace, group, kind, name, component, severity) kubegap_problem_since_timestamp_seconds{check="webhook-failing", job="kubegap"}
+        or ALERTS{alertname="KubegapWebhookFailing", alertstate="firing"} unless on (cluster) kubegap_synced{job="kubegap"} == 1
+      )
+    labels:
+      command: ""
+      detail: ""
+      evidence: ""
+      reason: ""
+      risk: ""
+      step: ""
+      summary: ""
+      what: ""
+    annotations:
+      description: |-
+        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+        {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
+        {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+        {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+        {{- with $labels.what }}
+        {{ . }}{{ end }}
+        {{- with $labels.evidence }}
+        Evidence: {{ . }}{{ end }}
+        {{- with $labels.step }}
+        Next: {{ . }}{{ end }}
+        {{- with $labels.command }}
+        `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+        {{- with $labels.risk }}
+        Risk: {{ . }}{{ end }}
+        Runbook: `kubegap explain webhook-failing`.
+      summary: "{{ or $labels.summary \"A webhook that fails closed has nothing behind it.\" }}"

@@ -1,4 +1,4 @@
-# ConfigMaps for Grafana's sidecar.
+# Generated. ConfigMaps for Grafana's sidecar.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 generatorOptions:
@@ -11,3 +11,4 @@ configMapGenerator:
   - {name: kubegap-hpa, files: [kubegap-hpa.json]}
   - {name: kubegap-deletion, files: [kubegap-deletion.json]}
   - {name: kubegap-reconcile, files: [kubegap-reconcile.json]}
+  - {name: kubegap-webhook, files: [kubegap-webhook.json]}

@@ -6,7 +6,9 @@ mod completions;
 mod explain;
 mod flag_order;
 mod generate;
+mod log;
 mod plan_drain;
+mod selector;
 mod serve;
 mod source;
 mod why;
@@ -17,6 +19,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use terminal_size::{Width, terminal_size_of};
 
 use crate::config::Config;
 use crate::model::printable;
@@ -130,4 +133,9 @@ fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::R
         }
         _ => Ok(()),
     }
+}
+
+/// The terminal's width. `None` for a pipe or a file.
+fn columns() -> Option<usize> {
+    terminal_size_of(io::stdout()).map(|(Width(columns), _)| columns.into())
 }

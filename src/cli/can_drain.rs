@@ -2,7 +2,6 @@
 
 mod gates;
 pub(super) mod nodes;
-pub(super) mod selector;
 
 use super::{Exit, print};
 use crate::config::Config;

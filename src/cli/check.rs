@@ -1,19 +1,17 @@
 //! `kubegap check`: reads a source once, and prints its problems.
 
 use std::collections::BTreeMap;
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use anyhow::{bail, ensure};
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use strum::VariantArray;
-use terminal_size::{Width, terminal_size_of};
 
-use super::can_drain::selector;
 use super::source::Source;
-use super::{Exit, print, print_with};
+use super::{Exit, columns, print, print_with, selector};
 use crate::checks::{self, Context, Depth, OnFiles};
 use crate::config::Config;
 use crate::finding::Finding;
@@ -90,11 +88,6 @@ where
     T: VariantArray + Copy + Into<&'static str> + std::str::FromStr<Err = strum::ParseError> + Send + Sync,
 {
     PossibleValuesParser::new(T::VARIANTS.iter().map(|&variant| variant.into())).try_map(|name| name.parse::<T>())
-}
-
-/// `None` for a pipe or a file.
-pub fn columns() -> Option<usize> {
-    terminal_size_of(io::stdout()).map(|(Width(columns), _)| columns.into())
 }
 
 impl CheckArgs {

@@ -1,12 +1,11 @@
 //! `kubegap serve`.
 
-pub(super) mod log;
 mod reload;
 
 use std::path::PathBuf;
 
-use super::Exit;
 use super::source::Source;
+use super::{Exit, log};
 use crate::config::Config;
 use crate::server::{Address, Server, Tls, TlsFiles};
 

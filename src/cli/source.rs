@@ -87,7 +87,7 @@ impl Source {
                 "a live cluster shows only its present state, so --now cannot look back; check a dump from that time with -f"
             );
         } else {
-            super::serve::log::warnings_only();
+            super::log::warnings_only();
             let sink = Arc::new(SeenNoEarlier { engine: engine.clone(), now });
             self.cluster()?.read(decoder, sink, || engine.read(|state| state.dangling_references()))?;
         }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use clap::builder::NonEmptyStringValueParser;
 
-use super::check::columns;
 use super::source::Source;
-use super::{Exit, print};
+use super::{Exit, columns, print};
 use crate::checks::Depth;
 use crate::config::Config;
 use crate::engine::Engine;

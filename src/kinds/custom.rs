@@ -47,7 +47,6 @@ impl ScaleSubresource {
     }
 }
 
-#[allow(dead_code, reason = "the causes of a stuck deletion read some of these")]
 impl Object {
     pub fn scale(&self) -> Option<&ScaleSubresource> {
         self.row()

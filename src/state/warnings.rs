@@ -16,12 +16,10 @@ pub struct Warnings(CopyOnWrite<hashbrown::HashMap<ObjectRef, Vec<Warning>, Rand
 
 impl Warnings {
     /// It may be from an earlier trouble: compare its `last_seen` with the dates that the object has.
-    #[allow(dead_code, reason = "the list of causes decides which of these are in use")]
     pub fn latest(&self, object: &Object, reason: WarningReason) -> Option<&Warning> {
         self.of(object).filter(|warning| warning.reason == reason).max_by_key(|warning| warning.last_seen)
     }
 
-    #[allow(dead_code, reason = "the list of causes decides which of these are in use")]
     pub fn of_container(&self, pod: &Object, container: &Text, reason: WarningReason) -> Option<&Warning> {
         self.of(pod).find(|warning| warning.reason == reason && warning.container == *container)
     }

@@ -1384,88 +1384,145 @@ groups:
         what: ""
     wait: 60m
   name: kubegap.deletion
-- entries:
-  - check: reconcile-failing
+- dashboard: kubegap-reconcile
+  entries:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain reconcile-failing`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: reconcile-failing
     rule:
       alert: KubegapReconcileFailing
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "reconcile-failing" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "failed" }} Its status reports an error.{{ end }}
-          {{- if eq .Labels.reason "not-ready" }} Its status says that it is not ready, and reports no error.{{ end }}
-          {{- if eq .Labels.reason "run-failed" }} A one-off, such as a backup or a pipeline run, has ended in failure.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only reconcile-failing`{{ end }}. Runbook: `kubegap explain reconcile-failing`.
-        summary: An operator reports that it cannot deliver what a custom resource asks for.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain reconcile-failing`.
+        summary: "{{ or $labels.summary \"An operator reports that it cannot deliver what a custom resource asks for.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="reconcile-failing", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="reconcile-failing", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="reconcile-failing", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="reconcile-failing", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapReconcileFailing", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}
+          or ALERTS{alertname="KubegapReconcileFailing", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="reconcile-failing", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapReconcileFailing", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
   name: kubegap.reconcile
-- entries:
-  - check: webhook-failing
+- dashboard: kubegap-webhook
+  entries:
+  - changes:
+      dashboardUrl:
+        annotations:
+          dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
+          description: |-
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+            {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+            {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+            {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+            {{- with $labels.what }}
+            {{ . }}{{ end }}
+            {{- with $labels.evidence }}
+            Evidence: {{ . }}{{ end }}
+            {{- with $labels.step }}
+            Next: {{ . }}{{ end }}
+            {{- with $labels.command }}
+            `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+            {{- with $labels.risk }}
+            Risk: {{ . }}{{ end }}
+            Runbook: `kubegap explain webhook-failing`.
+            Dashboard: @@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}
+      runbookUrl:
+        annotations:
+          runbook_url: "@@runbookUrl@@"
+    check: webhook-failing
     rule:
       alert: KubegapWebhookFailing
       annotations:
         description: |-
-          {{- $object := printf "@@cluster@@=%q,namespace=%q,group=%q,kind=%q,name=%q,%s" $labels.@@cluster@@ $labels.namespace $labels.group $labels.kind $labels.name @@quotedSelector@@ -}}
-          {{- $part := printf "component=%q,%s" $labels.component $object -}}
-          {{- $problem := printf "kubegap_problem_objects{check=%q,severity=%q,%s}" "webhook-failing" $labels.severity $part -}}
-          {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
-          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $labels.@@cluster@@ }} in {{ . }}{{ end }}, for {{ $value | humanizeDuration }}.
-          {{- with printf "%s or on () last_over_time(%s[@@hold@@])" $problem $problem | query }}{{ with first . }} Cause: {{ .Labels.reason }}{{ with .Labels.detail }} ({{ . }}){{ end }}.
-          {{- if eq .Labels.reason "service-missing" }} The Service that it names does not exist.{{ end }}
-          {{- if eq .Labels.reason "no-endpoints" }} The Service that it names has no ready endpoint.{{ end }}
-          {{- if gt .Value 1.0 }} Objects affected: {{ .Value | printf "%.0f" }}.{{ end }}
-          {{- end }}{{ end }}
-          {{- $target := printf "%s.%s" (toLower $labels.kind) $labels.group | reReplaceAll "[.]$" "" }}
-          {{- $target = printf "%s/%s -n %s" $target $labels.name $labels.namespace | reReplaceAll " -n $" "" }} Next:
-          {{- if and (match "^[a-z][a-z0-9.-]*/[A-Za-z0-9.:_-]+( -n [a-z0-9-]+)?$" $target) (ne $target "cluster/cluster") }} `kubegap why {{ $target }}`
-          {{- else }} `kubegap check --only webhook-failing`{{ end }}. Runbook: `kubegap explain webhook-failing`.
-        summary: A webhook that fails closed has nothing behind it.
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
+          {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
+          {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
+          {{- with $labels.reason }} Cause: {{ . }}{{ with $labels.detail }} ({{ . }}){{ end }}.{{ end }}
+          {{- with $labels.what }}
+          {{ . }}{{ end }}
+          {{- with $labels.evidence }}
+          Evidence: {{ . }}{{ end }}
+          {{- with $labels.step }}
+          Next: {{ . }}{{ end }}
+          {{- with $labels.command }}
+          `{{ reReplaceAll `(^|[|;&(] ?)(kubectl|kubegap (?:why|check|\w+-drain)) ` (print `${1}${2}` $context ` `) . }}`{{ end }}
+          {{- with $labels.risk }}
+          Risk: {{ . }}{{ end }}
+          Runbook: `kubegap explain webhook-failing`.
+        summary: "{{ or $labels.summary \"A webhook that fails closed has nothing behind it.\" }}"
       expr: |
-        time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@}) >= @@wait@@
-        unless on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (
-          kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@}
-          unless on (@@cluster@@, namespace, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@} offset 120s
-          and on (@@cluster@@) kubegap_build_info{@@selector@@} offset 120s
-          and on () vector(@@wait@@) >= 120
+        @@copyNamespace@@(time() - min by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@}[@@hold@@]))@@copyNamespaceArguments@@)
+        * on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) group_left (reason, detail, summary, what, step, command, risk, evidence)
+          topk by (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (1, kubegap_problem_info{check="webhook-failing", @@selector@@} or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_info{check="webhook-failing", @@selector@@}[@@hold@@]) or on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@}[@@hold@@]) ^ 0)
+        and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) (
+          time() >= kubegap_problem_due_timestamp_seconds{check="webhook-failing", @@selector@@}
+          unless (kubegap_problem_due_timestamp_seconds{check="webhook-failing", @@selector@@} - kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@} >= 120
+            unless on (@@scope@@, @@namespace@@, group, kind, name, component) kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@} offset 120s and on (@@scope@@) kubegap_build_info{@@selector@@} offset 120s)
+          or ALERTS{alertname="KubegapWebhookFailing", alertstate="firing"@@added@@} and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@}
+          or ALERTS{alertname="KubegapWebhookFailing", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1
         )
-        or
-        (
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@})
-          or
-          time() - min by (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) (last_over_time(kubegap_problem_since_timestamp_seconds{check="webhook-failing", @@selector@@}[@@hold@@]))
-          unless on (@@cluster@@) (
-            kubegap_resource_state{state="live", @@selector@@}
-            unless on (@@cluster@@, instance) kubegap_resource_state{state=~"syncing|stale|forbidden", @@selector@@}
-          )
-        )
-        and on (@@cluster@@, namespace, group, kind, name, component, severity@@copied@@) ALERTS{alertname="KubegapWebhookFailing", alertstate="firing"@@added@@}
+      labels:
+        command: ""
+        detail: ""
+        evidence: ""
+        reason: ""
+        risk: ""
+        step: ""
+        summary: ""
+        what: ""
     wait: 15m
   name: kubegap.webhook

@@ -4,10 +4,9 @@ use anyhow::{bail, ensure};
 use itertools::Itertools;
 
 use super::gates::Gate;
-use super::selector;
 use crate::checks::Context;
-use crate::cli::check::columns;
 use crate::cli::source::Source;
+use crate::cli::{columns, selector};
 use crate::config::Config;
 use crate::drain::blind_spot;
 use crate::kinds::{Builtin, Object};
