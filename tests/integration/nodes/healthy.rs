@@ -44,13 +44,13 @@ fn rolling_scaling_cron_jobs_and_drains_raise_nothing() {
         (rounds, checking.join().unwrap())
     });
     println!("{rounds} rounds and {runs} runs of check in {:?}", start.elapsed());
-    assert!(failed.is_empty(), "{} of {runs} runs of check failed:\n{}", failed.len(), failed.join("\n"));
 
     // The silence means something only if kubegap saw the changes.
     on_call.prometheus.wait_for(r#"max_over_time(kubegap_findings{check="replicas-short"}[1h]) > 0"#);
     assert!(shop.get("CronJob", "report-0")["status"]["lastSuccessfulTime"].is_string());
     on_call.settle();
-    assert_eq!(on_call.pages(), [""; 0]);
+    let (pages, count) = (on_call.pages(), failed.len());
+    assert!(pages.is_empty() && count == 0, "alerts: {pages:?}; {count} runs of check failed:\n{}", failed.join("\n"));
 }
 
 fn deploy(shop: &Namespace) {
