@@ -20,11 +20,14 @@ pub struct Pods<'s> {
     controllers: Vec<&'s Object>,
     /// The end of the latest grace period. A pod that has finished holds its name until it is gone.
     last_due: Option<Time>,
+    /// The kubelet has evicted or rejected one of the finished ones.
+    pub has_evicted: bool,
 }
 
 impl<'s> Pods<'s> {
     pub fn under(tops: impl IntoIterator<Item = &'s Object>, context: &Context<'s>) -> Self {
-        let mut found = Self { pods: Vec::with_capacity(16), controllers: Vec::new(), last_due: None };
+        let mut found =
+            Self { pods: Vec::with_capacity(16), controllers: Vec::new(), last_due: None, has_evicted: false };
         let mut seen = foldhash::HashSet::default();
         let mut queue: VecDeque<(&Object, usize)> = VecDeque::with_capacity(16);
         queue.extend(tops.into_iter().map(|top| (top, 1)));
@@ -36,6 +39,7 @@ impl<'s> Pods<'s> {
             }
             if let Some(pod) = object.pod() {
                 found.last_due = found.last_due.max(object.deletion().map(|deletion| deletion.due));
+                found.has_evicted |= pod.ending().is_some();
                 found.pods.extend((!pod.is_finished()).then_some((object, pod)));
                 continue;
             }

@@ -173,11 +173,6 @@ fn has_run<'s>(subject: &Replicated<'s>, pods: &Pods<'s>, context: &Context<'s>)
         let was_never_available = lost.is_some_and(|(lost, created)| lost <= created.plus(AT_ONCE));
         return had_worked && !was_never_available;
     }
-    // The counts have yet to show its first ready pod.
-    let is_new = subject.object.created.is_some_and(|created| context.now.since(created) < TOGETHER);
-    if is_new && pods.iter().any(|(object, pod)| pod.ready && object.deletion().is_none()) {
-        return false;
-    }
     let has_rolled_out = |workload: &Object| {
         let status = workload.workload().and_then(|workload| workload.status.as_ref());
         let progressing = status.and_then(|status| status.conditions.get("Progressing"));

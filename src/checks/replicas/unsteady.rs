@@ -94,6 +94,13 @@ fn is_looping(pod: &Pod, now: Time) -> bool {
 ///
 /// A moment of readiness is a matter of luck, so nothing that it leaves behind counts here: no condition, and no memory.
 pub fn had_worked<'s>(subject: &Replicated<'s>, pods: &Pods<'s>, context: &Context<'s>) -> Option<bool> {
+    let (object, created) = (subject.object, subject.object.created?);
+    let is_edited = object.revision().unwrap_or(object.generation) > 1;
+    // Before its failures are several, a first deploy is short for moments, while a pod is replaced or its counts lag.
+    let is_first_deploy = !is_edited && context.now.since(created) < BACK_OFF_RESET;
+    if is_first_deploy && (pods.has_evicted || pods.iter().any(|(object, pod)| pod.ready && object.is_active())) {
+        return Some(false);
+    }
     let crashed = pods.iter().filter_map(|(object, pod)| {
         let crashes = pod.crashes.as_deref()?;
         let began = crashes.loop_began.or(crashes.last_run.as_ref().map(|run| run.started))?;
@@ -103,7 +110,5 @@ pub fn had_worked<'s>(subject: &Replicated<'s>, pods: &Pods<'s>, context: &Conte
     });
     let evicted = pods.controllers().iter().filter_map(|controller| evicted::going_on(controller, context));
     let (began, pod_created) = crashed.chain(evicted.map(|all| (all.began, Some(all.began)))).min()?;
-    let (object, created) = (subject.object, subject.object.created?);
-    let is_edited = object.revision().unwrap_or(object.generation) > 1;
     Some(began.since(created) > BACK_OFF_RESET || (is_edited && pod_created > Some(created.plus(AT_ONCE))))
 }
