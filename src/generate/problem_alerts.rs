@@ -76,11 +76,13 @@ fn expression(check: &Check, overlap: MixinOverlap, text: &[&str]) -> String {
         AfterRestart::OverrideForgotten => {
             let latest = format!("{}{{@@selector@@}}", metric::HPA_OVERRIDE_LAST_TIMESTAMP.name);
             lookback = "@@overrideAndHold@@";
+            // It ends with its workload. Where healthy workloads have no gauges, only a restart tells forgotten from gone.
             held = format!(
                 " and on ({alert}) last_over_time({since}[@@hold@@])\
                  \n  or {firing} unless on ({OBJECT}) {latest}\
                  \n    and on ({OBJECT}) last_over_time({latest}[@@overrideSeconds@@s]) > time() - @@overrideSeconds@@\
-                 \n    < on (@@scope@@) group_left () max by (@@scope@@) (process_start_time_seconds{{@@selector@@}})"
+                 \n    and on ({OBJECT}) (kubegap_replicas_desired{{@@selector@@}} or last_over_time({latest}[@@overrideSeconds@@s])\
+                 \n      < on (@@scope@@) group_left () max by (@@scope@@) (process_start_time_seconds{{@@selector@@}}))"
             );
         }
     }

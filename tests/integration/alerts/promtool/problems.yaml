@@ -103,6 +103,18 @@ tests:
     promql_expr_test:
       - {expr: *minutes, eval_time: 80m, exp_samples: [{labels: &override '{alertname="KubegapHpaOverridden", name="web"}', value: 60}]}
 
+  - name: the one replica that saw an override goes away
+    interval: 1m
+    input_series:
+      - *running
+      - *sighted
+      - {series: 'kubegap_replicas_desired{job="kubegap", name="web"}', values: 50x90}
+      - {series: 'process_start_time_seconds{job="kubegap"}', values: "0x90"}
+      - *latest
+      - *overridden
+    promql_expr_test:
+      - {expr: *minutes, eval_time: 80m, exp_samples: [{labels: *override, value: 60}]}
+
   - name: an override ends with its workload
     interval: 1m
     input_series:

@@ -61,3 +61,16 @@ tests:
       - expr: *minutes
         eval_time: 9m
         exp_samples: [{labels: '{alertname="KubegapReplicasShort", alertstate="firing", kind="Deployment", name="web"}', value: 10}]
+
+  - name: with only the series of problems, a restart of kubegap does not cut an override's hour short
+    interval: 1m
+    input_series:
+      - {series: 'kubegap_synced{job="kubegap"}', values: 1x90}
+      - {series: 'process_start_time_seconds{job="kubegap"}', values: 0x14 900x75}
+      - {series: 'kubegap_hpa_override_last_timestamp_seconds{job="kubegap", name="web"}', values: &seen _x5 300x9 stale}
+      - {series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", check="hpa-overridden", name="web"}', values: *seen}
+      - {series: 'kubegap_problem_due_timestamp_seconds{job="kubegap", check="hpa-overridden", name="web"}', values: *seen}
+    promql_expr_test:
+      - expr: 'sum(count_over_time(ALERTS{alertname="KubegapHpaOverridden"}[2h]))'
+        eval_time: 80m
+        exp_samples: [{labels: '{}', value: 60}]
