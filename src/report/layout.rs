@@ -2,7 +2,6 @@
 
 use anstyle::Style;
 use itertools::Itertools;
-use textwrap::core::display_width;
 
 use super::style::{COMMAND, DIM, PLAIN, WARN, paint, safe};
 use super::summary::quotations;
@@ -36,7 +35,7 @@ pub struct Layout<'a> {
 impl Layout<'_> {
     /// `first` goes before the first line, and as many spaces before the others.
     pub fn paragraph(&self, first: &str, style: Style, text: &str) -> String {
-        self.wrapped(first, &" ".repeat(display_width(first)), style, text)
+        self.wrapped(first, &" ".repeat(width_of(first)), style, text)
     }
 
     /// `  What   text`. A label has at most five letters.
@@ -49,15 +48,16 @@ impl Layout<'_> {
         self.wrapped("  ", "    ", PLAIN, text)
     }
 
-    /// What is wrong, the way to its root, and what the objects on that way say.
-    pub fn diagnosis(&self, finding: &Finding) -> Vec<String> {
-        let (mut lines, mut quotations) = (vec![self.field("What", &finding.advice.what)], quotations(finding));
-        for (index, link) in finding.chain.iter().enumerate().filter(|_| finding.chain.len() > 1) {
+    /// What is wrong, the way from the symptom to the root, and what the objects on that way say.
+    pub fn diagnosis(&self, finding: &Finding, symptom: &Finding) -> Vec<String> {
+        let mut lines = vec![self.field("What", &finding.advice.what)];
+        let mut quotations = quotations(&[finding, symptom]);
+        for (index, link) in symptom.chain.iter().enumerate().filter(|_| symptom.chain.len() > 1) {
             let first = if index == 0 { labelled("Chain") } else { format!("{MARGIN}→ ") };
-            // The first link's headline has been read by now.
-            let headline = if index == 0 { "" } else { &link.headline };
+            // The finding's own headline has been read by now.
+            let headline = if link.object == finding.object { "" } else { link.headline.as_str() };
             lines.push(self.paragraph(&first, PLAIN, format!("{} {headline}", link.object).trim_end()));
-            let margin = " ".repeat(display_width(&first));
+            let margin = " ".repeat(width_of(&first));
             lines.extend(self.quoted(&margin, quotations.shift_remove(&link.object).unwrap_or_default()));
         }
         lines.extend(quotations.into_iter().flat_map(|(object, texts)| self.evidence(object, texts)));
@@ -96,12 +96,17 @@ impl Layout<'_> {
     fn wrapped(&self, first: &str, margin: &str, style: Style, text: &str) -> String {
         let text = safe(text);
         let Some(width) = self.width else { return format!("{first}{}", paint(style, text)) };
-        let room = |before: &str| width.min(MOST_COLUMNS).saturating_sub(display_width(before)) as f64;
+        let room = |before: &str| width.min(MOST_COLUMNS).saturating_sub(width_of(before)) as f64;
         let words = textwrap::WordSeparator::AsciiSpace.find_words(&text).collect_vec();
         let lines = textwrap::wrap_algorithms::wrap_first_fit(&words, &[room(first), room(margin)]);
         let lines = lines.iter().map(|words| paint(style, words.iter().map(|word| word.word).join(" ")));
         format!("{first}{}", lines.format(&format!("\n{margin}")))
     }
+}
+
+/// Of a margin. textwrap would take a rail or an arrow for two columns.
+fn width_of(margin: &str) -> usize {
+    anstream::adapter::strip_str(margin).map(|part| part.chars().count()).sum()
 }
 
 fn labelled(label: &str) -> String {

@@ -158,6 +158,11 @@ impl ReportedProblem {
         &self.findings[0]
     }
 
+    /// The finding that is furthest from the root, whose chain tells the most.
+    pub fn symptom(&self) -> &Finding {
+        self.findings.iter().rev().max_by_key(|finding| finding.chain.len()).unwrap_or(self.lead())
+    }
+
     /// Lower is graver. Recent problems come last, except an outage: nobody wants to scroll for that.
     pub fn rank(&self) -> u8 {
         match (self.severity, self.recent) {
@@ -242,10 +247,12 @@ pub fn statement(finding: &Finding) -> String {
     format!("{} {}", title(&finding.object, &finding.component), finding.advice.headline)
 }
 
-/// What objects say of the finding, each quotation once.
-pub fn quotations(finding: &Finding) -> IndexMap<&ObjectRef, Vec<&Text>> {
-    let chained = finding.chain.iter().flat_map(|link| link.evidence.iter().map(|text| (&link.object, text)));
-    let advised = finding.advice.evidence.iter().map(|evidence| (&evidence.object, &evidence.text));
+/// What objects say of the findings, each quotation once.
+pub fn quotations<'a>(findings: &[&'a Finding]) -> IndexMap<&'a ObjectRef, Vec<&'a Text>> {
+    let advised = findings.iter().copied().flat_map(|finding| &finding.advice.evidence);
+    let advised = advised.map(|evidence| (&evidence.object, &evidence.text));
+    let links = findings.iter().copied().flat_map(|finding| finding.chain.iter());
+    let chained = links.flat_map(|link| link.evidence.iter().map(move |text| (&link.object, text)));
     // A link also repeats what the objects behind it say, and the advice knows whose words they are.
     grouped(advised.chain(chained).unique_by(|(_, text)| *text))
 }

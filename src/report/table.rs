@@ -118,7 +118,7 @@ fn details((report, problem): Listed<'_>, width: Option<usize>, detail: Detail) 
     if !lead.is_own_root() {
         lines.push(layout.field("On", &title(&lead.object, &lead.component)));
     }
-    lines.extend(layout.diagnosis(lead));
+    lines.extend(layout.diagnosis(lead, problem.symptom()));
     let mut related = match detail {
         Detail::Usual => problem.related(),
         Detail::Wide => problem.findings[1..].iter().map(|f| format!("{} ({})", statement(f), f.check)).collect(),

@@ -33,6 +33,7 @@ fn the_demo_says_what_it_is_and_every_link_leads_to_a_readable_screen() {
     assert_serves_the_demo(&exporter);
     browser.open(&exporter.url("/"));
     assert!(browser.text("h1").contains("the demo"));
+    assert!(browser.texts("article .chain li").len() >= 3, "the first card has its chain from a symptom to the root");
     let overrides = browser.text("#overrides tbody tr");
     assert!(overrides.contains("helm") && overrides.contains("50 → 1") && overrides.contains(" UTC"), "{overrides}");
 

@@ -41,7 +41,7 @@ pub fn card(problem: &ReportedProblem, now: Time, context: Option<&str>, fold: F
             }
             p { (words(&lead.advice.what)) }
             @if fold == Fold::None {
-                (advice(lead, context))
+                (advice(lead, problem.symptom(), context))
             } @else {
                 @let related = problem.related();
                 @if !related.is_empty() {
@@ -52,7 +52,7 @@ pub fn card(problem: &ReportedProblem, now: Time, context: Option<&str>, fold: F
                 }
                 details id={ "advice-" (address) } open[fold == Fold::Open] {
                     summary { "Why, and what to do" }
-                    (advice(lead, context))
+                    (advice(lead, problem.symptom(), context))
                 }
             }
         }
@@ -60,16 +60,16 @@ pub fn card(problem: &ReportedProblem, now: Time, context: Option<&str>, fold: F
 }
 
 /// The chain from the symptom to the root, what each object on it says, and the steps.
-pub fn advice(finding: &Finding, context: Option<&str>) -> Markup {
-    let mut quotations = quotations(finding);
+pub fn advice(finding: &Finding, symptom: &Finding, context: Option<&str>) -> Markup {
+    let mut quotations = quotations(&[finding, symptom]);
     html! {
-        @if finding.chain.len() > 1 {
+        @if symptom.chain.len() > 1 {
             h4 { "From symptom to root" }
             ol.chain {
-                @for (index, link) in finding.chain.iter().enumerate() {
+                @for link in &symptom.chain {
                     li {
                         b { (words(&link.object)) }
-                        @if index > 0 { " " (words(&link.headline)) }
+                        @if link.object != finding.object { " " (words(&link.headline)) }
                         (quoted(quotations.shift_remove(&link.object).unwrap_or_default()))
                     }
                 }

@@ -209,7 +209,7 @@ fn searchable(finding: &Finding) -> String {
     for object in [&finding.object, &finding.root.object].into_iter().chain(finding.chain.iter().map(|l| &l.object)) {
         let _ = write!(text, " {} {} {}", object.kind, object.namespace, object.name);
     }
-    for (object, texts) in quotations(finding) {
+    for (object, texts) in quotations(&[finding]) {
         let _ = write!(text, " {} {}", object.name, texts.iter().format(" "));
     }
     text

@@ -70,10 +70,11 @@ impl Sections<'_> {
         let muted = muted.filter(|(f, _)| self.filter.takes_finding(f) && self.filter.finds(std::slice::from_ref(f)));
         let rows = muted.map(|(finding, muting)| {
             let key = format!("{} {} {} {}", finding.object, finding.component, finding.check, finding.reason);
-            let what = html! { (words(statement(finding))) " " span.faint { (words(finding.check)) } };
+            let check = format!("{} ({})", finding.check, finding.reason);
+            let what = html! { (words(statement(finding))) " " span.faint { (words(check)) } };
             let [why, until] = muting.as_ref().map_or_else(Default::default, |Muting { by, reason, until }| {
                 let why =
-                    html! { (words(reason.as_deref().unwrap_or("No reason given"))) " " span.faint { (words(by)) } };
+                    html! { (words(reason.as_deref().unwrap_or("No reason given"))) " " span.faint { "by " (words(by)) } };
                 [why, until.map_or_else(|| words("No end"), exact)]
             });
             (key, [what, why, until])

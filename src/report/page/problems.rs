@@ -69,10 +69,10 @@ pub fn one(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watc
                 (page.pager)
                 @for finding in &page.entries {
                     details id=(key(finding)) {
-                        summary { (words(statement(finding))) " " span.faint { (words(finding.check)) } }
+                        summary { (words(statement(finding))) " " span.faint { (words(format!("{} ({})", finding.check, finding.reason))) } }
                         article .(finding.severity) {
                             p { (words(&finding.advice.what)) " " a href=(runbooks::address(finding.check)) { "Runbook" } }
-                            (advice(finding, watched.context()))
+                            (advice(finding, finding, watched.context()))
                         }
                     }
                 }

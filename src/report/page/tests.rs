@@ -125,7 +125,7 @@ fn new_workload() -> Vec<Value> {
         "kind": "StatefulSet",
         "metadata": {"namespace": "shop", "name": "db", "uid": "db", "creationTimestamp": "now-1m"},
         "spec": {"replicas": 3},
-        "status": {"replicas": 3, "updatedReplicas": 3},
+        "status": {"observedGeneration": 1, "replicas": 3, "updatedReplicas": 3},
     });
     ["db-0", "db-1", "db-2"].map(|name| pod(name, ("StatefulSet", "db"))).into_iter().chain([workload]).collect()
 }
@@ -135,17 +135,24 @@ fn a_new_workload_with_nothing_ready_comes_first_and_is_found_by_any_of_its_name
     let budget = json!({
         "apiVersion": "policy/v1",
         "kind": "PodDisruptionBudget",
-        "metadata": {"namespace": "bank", "name": "idle", "creationTimestamp": "now-9d"},
-        "spec": {"selector": {"matchLabels": {"app": "gone"}}, "minAvailable": 1},
+        "metadata": {"namespace": "bank", "name": "ledger", "creationTimestamp": "now-9d"},
+        "spec": {"selector": {"matchLabels": {"app": "ledger"}}, "maxUnavailable": 0},
     });
-    let engine = holding([new_workload(), vec![budget]].concat());
+    let ledger = json!({
+        "apiVersion": "apps/v1",
+        "kind": "StatefulSet",
+        "metadata": {"namespace": "bank", "name": "ledger", "creationTimestamp": "now-9d"},
+        "spec": {"replicas": 2, "template": {"metadata": {"labels": {"app": "ledger"}}}},
+        "status": {"observedGeneration": 1, "replicas": 2, "readyReplicas": 2, "updatedReplicas": 2},
+    });
+    let engine = holding([new_workload(), vec![budget, ledger]].concat());
     let all = page(&engine, "");
     let cards: Vec<_> = all.split("<article").skip(1).collect();
     assert!(cards.len() == 2 && cards[0].contains("warning, recent") && cards[0].contains("shop/db"), "{cards:#?}");
 
     let shown = |search| page(&engine, &format!("q={search}")).matches("<article").count();
     assert_eq!(["db-2", "pod/db-1", "StatefulSet/DB", "KubegapReplicasShort", "shop+db"].map(shown), [1; 5]);
-    assert_eq!(["db-3", "bank+db"].map(shown), [0; 2]);
+    assert_eq!(["db-3", "shop+ledger"].map(shown), [0; 2]);
 }
 
 #[test]
@@ -166,13 +173,13 @@ fn a_kind_that_is_not_granted_says_what_a_grant_would_add_or_how_to_get_one() {
     let engine = cluster([]);
     let widget = Resource::named_by_object("a.test/v1", "Widget", true);
     engine.apply(Update::Served(widget.clone()), Time::now());
-    for kind in [widget.kind, Builtin::Node.kind().clone()] {
+    for kind in [widget.kind, Builtin::Event.kind().clone()] {
         let (scope, coverage, cause) = ("".into(), Coverage::NotGranted, "403".into());
         engine.apply(Update::Coverage { kind, scope, coverage, cause }, Time::now());
     }
     let report = engine.evaluate(Time::now(), Depth::Explained, Report::new);
     for text in [page(&engine, ""), table::render(&[report], None, Detail::Usual)] {
-        assert!(text.contains("nodes: not granted. A grant would add "), "{text}");
+        assert!(text.contains("events: not granted. A grant would add "), "{text}");
         assert!(text.contains("1 installed kind goes unread") && text.contains("kubegap generate rbac --discover"));
     }
 }
