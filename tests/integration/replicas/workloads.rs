@@ -31,7 +31,7 @@ fn a_quota_that_blocks_the_surge_pod_stalls_the_rollout() {
     namespace.patch("Deployment", "web", &image("app:2"));
     let scrape = exporter.wait_for_finding(&[("check", "rollout-stalled"), ("reason", "quota")]);
     assert_eq!(scrape.value("kubegap_replicas_gap", &[("name", "web")]), Some(0.0));
-    assert_eq!(scrape.problems(&[("name", "web"), ("detail", "team")]).len(), 1);
+    assert_eq!(scrape.problems(&[("kind", "ResourceQuota"), ("name", "team"), ("detail", "team")]).len(), 1);
 
     namespace.patch("Deployment", "web", &json!({ "spec": { "replicas": 3 } }));
     exporter.eventually("a shortage that is one problem with the rollout", |scrape| {
