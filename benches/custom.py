@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-import control_plane
 import crds
 from rig import replay
 from rig.clients import Kubegap, expect, wait_until
@@ -59,21 +57,24 @@ def definition(index: int) -> Json:
     return crd | {"status": {"conditions": [{"type": "Established", "status": "True"}]}}
 
 
-def widget(serial: int) -> Json:
-    """Its name, its UID, its owner and its messages are its own, so that nothing is shared that would not be."""
+def identity(serial: int) -> Json:
+    return {"name": f"storefront-widget-{serial:06}", "uid": f"00000000-0000-4000-8000-{serial:012}"}
+
+
+def widget(serial: int, kinds: int) -> Json:
+    """One in five owns the next four. Its messages are its own, so that nothing is shared that would not be."""
     conditions = [
         {"type": name, "status": "True", "reason": name, "message": f"Revision {serial}", "lastTransitionTime": WRITTEN}
         for name in ("Ready", "Synced")
     ]
-    owner = {"apiVersion": "example.test/v1", "kind": "Stack", "name": f"stack-{serial // 5}", "uid": f"s{serial // 5}"}
-    metadata = {
-        "name": f"storefront-widget-{serial:06}",
+    first = serial - serial % 5
+    its_kind = {"apiVersion": f"group-{first % kinds // 10}.example.test/v1", "kind": f"Widget{first % kinds}"}
+    metadata = identity(serial) | {
         "namespace": f"team-{serial // 5 % NAMESPACES}",
-        "uid": f"00000000-0000-4000-8000-{serial:012}",
         "resourceVersion": "1",
         "generation": 1,
         "creationTimestamp": WRITTEN,
-        "ownerReferences": [owner],
+        "ownerReferences": [identity(first) | its_kind] * (serial != first),
         "finalizers": ["example.test/cleanup"],
     }
     made: Json = {"metadata": metadata, "spec": {}, "status": {"observedGeneration": 1, "conditions": conditions}}
@@ -104,7 +105,8 @@ class Handler(replay.Handler):
         if plural == CRD.plural:
             yield from map(definition, range(self.server.kinds))
         elif plural.startswith("widget"):
-            yield from map(widget, range(int(plural[len("widget") : -1]), self.server.objects, self.server.kinds))
+            kind, kinds = int(plural[len("widget") : -1]), self.server.kinds
+            yield from (widget(serial, kinds) for serial in range(kind, self.server.objects, kinds))
 
     def silence(self) -> Iterator[bytes]:
         """Until the client goes."""
@@ -114,9 +116,8 @@ class Handler(replay.Handler):
 
 @contextmanager
 def serving(kinds: int, objects: int) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as directory, Server(("127.0.0.1", 0), Handler) as server:
-        server.kinds, server.objects, kubeconfig = kinds, objects, Path(directory, "kubeconfig")
-        kubeconfig.write_text(control_plane.kubeconfig({"server": f"http://127.0.0.1:{server.server_port}"}, {}))
+    with Server(("127.0.0.1", 0), Handler) as server, replay.with_tls(server) as kubeconfig:
+        server.kinds, server.objects = kinds, objects
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield kubeconfig

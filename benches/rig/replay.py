@@ -174,9 +174,9 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(shape: Shape) -> Iterator[Replay]:
-    """Serves on loopback, with TLS since that is part of what a client pays for."""
-    with tempfile.TemporaryDirectory() as directory, Server(("127.0.0.1", 0), Handler) as server:
+def with_tls(server: Server) -> Iterator[Path]:
+    """Gives a kubeconfig for the server. TLS is part of what a client pays for."""
+    with tempfile.TemporaryDirectory() as directory:
         certificate, key, kubeconfig = (Path(directory, name) for name in ("server.crt", "server.key", "kubeconfig"))
         request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=replay"
         request += " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
@@ -186,6 +186,12 @@ def serving(shape: Shape) -> Iterator[Replay]:
         server.socket = tls.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
         cluster = {"server": f"https://127.0.0.1:{server.server_port}", "certificate-authority": str(certificate)}
         kubeconfig.write_text(control_plane.kubeconfig(cluster, {"token": "unchecked"}))
+        yield kubeconfig
+
+
+@contextmanager
+def serving(shape: Shape) -> Iterator[Replay]:
+    with Server(("127.0.0.1", 0), Handler) as server, with_tls(server) as kubeconfig:
         server.replay = Replay(shape, recording.load(), kubeconfig)
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
