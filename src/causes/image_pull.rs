@@ -39,8 +39,7 @@ fn recognise<'s>(object: &'s Object, _: &Snapshot<'s>) -> Option<Obstacle<'s>> {
                     Step::new("Check the image's name and tag, the pull secret and the registry.").run(describe(object))
                 }
             };
-            let step =
-                step.risk("Leave the running pods alone, since their replacements may not get the image either.");
+            let step = step.risk("If you delete the running pods, their replacements may not get the image either.");
             Advice::new("its image cannot be pulled", what).quote(object, message).then(step)
         };
         Obstacle::new(Reason::ImagePull, object, words).lasting()

@@ -54,7 +54,7 @@ fn advice(Missing { kind, name, key }: Missing<'_>, user: &str, namespace: &str)
                 .run(format!("kubectl describe {} -n {namespace}", quoted(&format!("{resource}/{name}")))),
         ),
     };
-    let step = step.risk("Leave the running pods alone, since their replacements would lack it too.");
+    let step = step.risk("If you delete the running pods, their replacements lack it too.");
     Advice::new(format!("{kind} {name} {lack}"), format!("{user} {kind} {name}, which {lack}.")).then(step)
 }
 

@@ -95,7 +95,7 @@ mod tests {
         let pool = Pool::<ArcStr>::new();
         let held: Vec<ArcStr> = (0..9000).map(|number| pool.get(&format!("held-{number}"))).collect();
         for number in 0..100_000 {
-            pool.get(&format!("passing-{number}"));
+            pool.get(&format!("brief-{number}"));
         }
         assert!(held.iter().all(|text| ArcStr::ptr_eq(text, &pool.get(text))));
         assert!(pool.0.lock().table.len() < 10_300);

@@ -48,7 +48,7 @@ resources:
             safe: an odd number from 3, or an even number from 4 beside one arbiter
             flag: "oneFlag ? 'spec.allowUnsafeConfigurations' : 'spec.unsafeFlags.replsetSize'"
             risk: >-
-              The risk is that one lost member leaves the set with no majority, and so with no primary. Where the flag
+              One lost member leaves the set with no majority, and so with no primary. Where the flag
               is allowUnsafeConfigurations, it lifts every other safety check too.
         - name: mongos
           when: sharded
@@ -62,5 +62,5 @@ resources:
             safe: at least 2
             flag: "'spec.allowUnsafeConfigurations'"
             risk: >-
-              The risk is that a single router cuts every client off whenever it restarts. The flag lifts the limits
+              A single router cuts every client off whenever it restarts. The flag lifts the limits
               that protect each replica set's majority too.

@@ -37,7 +37,7 @@ resources:
             safe: 3, 5 or 7
             flag: "oneFlag ? 'spec.allowUnsafeConfigurations' : 'spec.unsafeFlags.mysqlSize'"
             risk: >-
-              The risk is that one lost member stops writes or loses data. Where the flag is allowUnsafeConfigurations,
+              One lost member stops writes or loses data. Where the flag is allowUnsafeConfigurations,
               it lifts the limits of every other component too.
         - name: haproxy
           when: proxy.?haproxy.?enabled.orValue(false) || (async && oneFlag && !allowAll && has(proxy.haproxy))
@@ -52,7 +52,7 @@ resources:
             safe: at least 2
             flag: "oneFlag ? 'spec.allowUnsafeConfigurations' : 'spec.unsafeFlags.proxySize'"
             risk: >-
-              The risk is that a single proxy cuts every client off whenever it restarts. Where the flag is
+              A single proxy cuts every client off whenever it restarts. Where the flag is
               allowUnsafeConfigurations, it lifts the limits that protect MySQL's quorum too.
         - name: router
           when: "!async && proxy.?router.?enabled.orValue(false)"
@@ -78,4 +78,4 @@ resources:
             when: (desired < 3 || desired % 2 == 0) && !allowAll && !flags.?orchestratorSize.orValue(false)
             safe: an odd number from 3
             flag: "oneFlag ? 'spec.allowUnsafeConfigurations' : 'spec.unsafeFlags.orchestratorSize'"
-            risk: The risk is that the orchestrators lose their quorum, and a failed primary is then not replaced.
+            risk: The orchestrators lose their quorum, and a failed primary is then not replaced.

@@ -33,7 +33,7 @@ resources:
             safe: 3 or 5
             flag: "oneFlag ? 'spec.allowUnsafeConfigurations' : 'spec.unsafeFlags.pxcSize'"
             risk: >-
-              The risk is that one lost member costs the cluster its quorum, which stops reads and writes. Where the
+              One lost member costs the cluster its quorum, which stops reads and writes. Where the
               flag is allowUnsafeConfigurations, it lifts every other safety check too.
         - each: "['haproxy', 'proxysql']"
           nameFrom: item
@@ -49,5 +49,5 @@ resources:
             safe: at least 2
             flag: "oneFlag ? 'spec.allowUnsafeConfigurations' : 'spec.unsafeFlags.proxySize'"
             risk: >-
-              The risk is that a single proxy cuts every client off whenever it restarts. Where the flag is
+              A single proxy cuts every client off whenever it restarts. Where the flag is
               allowUnsafeConfigurations, it lifts the limits that protect the cluster's quorum too.

@@ -7,7 +7,7 @@ use super::summary::Report;
 use crate::finding::Finding;
 use crate::model::Time;
 
-/// One mute for each check and object, so that nothing new is silenced. A passing state needs none.
+/// One mute for each check and object, so that nothing new is silenced. A transient state needs none.
 pub fn render(report: &Report, until: Time) -> String {
     let backlog = report.findings().filter(|finding| !finding.recent);
     let backlog =

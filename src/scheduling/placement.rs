@@ -86,7 +86,7 @@ impl<'s> Placement<'s> {
         self.cohort_ids.get(&Likeness::of(pod)?).copied()
     }
 
-    /// The cohort of the pod that would replace this one. `owner` is its controller, if that is in sight.
+    /// The cohort of the pod that would replace this one. `owner` is its controller, if that is known.
     pub fn add_replacement(&mut self, pod: &Object, owner: Option<&Object>) -> Option<CohortId> {
         replacement::of(pod, owner, &self.hosts).map(|likeness| self.cohort(likeness))
     }

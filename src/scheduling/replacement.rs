@@ -14,7 +14,7 @@ use crate::kinds::taint::Toleration;
 use crate::kinds::{Builtin, Object};
 use crate::model::{Item, Labels, Shared, Text};
 
-/// `owner` is the pod's controller, if that is in sight.
+/// `owner` is the pod's controller, if that is known.
 pub fn of(object: &Object, owner: Option<&Object>, hosts: &[Host]) -> Option<Likeness> {
     let mut pod = Likeness { is_terminating: false, ..Likeness::of(object)? };
     if pod.spec.pin == Pin::OwnNode {

@@ -115,11 +115,11 @@ fn compare(
         )
         .quote(object, &wanted.error);
         if differences[0].keys.is_empty() {
-            advice.then(
-                Step::new("Make the same change to the HPA.").run(kubectl("edit", &child.reference())).risk(
-                    "Deleting the HPA also works if the operator is healthy, but nothing scales until it is back.",
-                ),
-            )
+            let edit = Step::new("Make the same change to the HPA.").run(kubectl("edit", &child.reference()));
+            let delete = Step::new("Or, if the operator is healthy, delete the HPA, so that it makes a new one.")
+                .run(kubectl("delete", &child.reference()))
+                .risk("Nothing scales until it is back.");
+            advice.then([edit, delete])
         } else {
             advice
                 .then(ask_the_operator(object, context))

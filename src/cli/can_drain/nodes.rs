@@ -42,7 +42,7 @@ pub enum DrainFormat {
 }
 
 impl ChosenNodes {
-    /// Reads the source once. There is no answer unless every node, pod and budget is in sight.
+    /// Reads the source once. There is no answer unless every node, pod and budget can be read.
     pub fn read<T>(
         &self,
         mut config: Config,

@@ -39,7 +39,7 @@ steps:
     patch: [{<<: *pod, status: {containerStatuses: [{name: app, state: {waiting: {reason: ImagePullBackOff, message: no such tag}}}]}}]
     findings: [replicas-short/image-pull Deployment shop/web]
     since: {web: now-30m}
-    says: [container app, no such tag, "Leave the running pods alone"]
+    says: [container app, no such tag, "If you delete the running pods"]
   - name: a crash loop, and how it ends
     patch:
       - <<: *pod
