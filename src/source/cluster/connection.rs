@@ -63,14 +63,14 @@ impl Transport for Connection {
     fn send<'a>(&'a self, get: Get<'a>) -> BoxFuture<'a, Result<ApiResponse, RequestError>> {
         Box::pin(async move {
             let mut request = Request::get(get.path).header(ACCEPT, get.accept);
-            match get.verb {
-                Verb::List if !self.access.config.disable_compression => {
-                    request = request.header(ACCEPT_ENCODING, "gzip");
-                }
-                // A load balancer drops a server that has lost etcd, but leaves its connections open. A watch that
-                // reused one would stay on that server for good, while the probe of etcd reached a healthy one.
-                Verb::Watch => request = request.header(CONNECTION, "close"),
-                Verb::List | Verb::Get => {}
+            if get.verb == Verb::List && !self.access.config.disable_compression {
+                request = request.header(ACCEPT_ENCODING, "gzip");
+            }
+            // A load balancer drops a server that has lost etcd, but leaves its connections open. A watch that reused
+            // one would stay on that server for good, while the probe of etcd reached a healthy one. And a list grows
+            // its connection's read buffer, which the watch that came next would hold on to, once for every kind.
+            if get.verb != Verb::Get {
+                request = request.header(CONNECTION, "close");
             }
             let (client, token) = self.client.lock().current();
             if let Some(token) = token {
