@@ -203,7 +203,7 @@ fn a_namespace_that_is_left_out_of_alerts_still_blocks() {
     let config = NamedTempFile::new().unwrap();
     fs::write(&config, "excludeNamespaces: [consul]").unwrap();
     let table = kubegap(&["can-drain", "--demo", "worker-1", "--config"]).arg(config.path()).run().exits(1).stdout;
-    for words in ["will never finish", "consul/consul-connect-injector-7f6b9-k8wzd", "minAvailable: 1"] {
+    for words in ["will never finish", "consul/consul-connect-injector-7f6b9-k8wzd", "maxUnavailable: 1"] {
         assert!(table.contains(words), "{table}");
     }
 }
