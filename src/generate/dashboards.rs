@@ -34,7 +34,7 @@ fn overview() -> Value {
     let is_own = |page: &Page| OwnAlert::VARIANTS.iter().any(|alert| alert.name() == page.alert);
     let panels = [
         problems.counts(),
-        vec![problems.alerting(12), problems.by_cluster(), problems.timeline(17), problems.waiting()],
+        vec![problems.alerting(13), problems.by_cluster(), problems.timeline(17), problems.waiting()],
         sight::details(),
         runbook_panels(runbooks::pages(&Config::default()).into_iter().filter(is_own)),
     ];

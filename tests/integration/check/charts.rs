@@ -19,9 +19,9 @@ fn a_chart_with_a_zero_budget_fails_until_it_is_mended() {
     assert_eq!(found(&report), ["pdb-never-allows max-unavailable-zero PodDisruptionBudget mesh/prod-injector"]);
     let finding = &report["findings"][0];
     assert_eq!(finding["file"], "mesh/templates/budget.yaml");
-    assert!(finding["fix"].as_str().unwrap().contains("minAvailable: 1"), "{finding:#}");
+    assert!(finding["fix"].as_str().unwrap().contains("maxUnavailable: 1"), "{finding:#}");
 
-    let mended = piped(rendered("mesh", &["--set", "injector.disruptionBudget.minAvailable=1"]), &["-o", "json"]);
+    let mended = piped(rendered("mesh", &["--set", "injector.disruptionBudget.maxUnavailable=1"]), &["-o", "json"]);
     let report = mended.exits(0).json();
     assert_eq!(found(&report), [""; 0]);
     let unrun = not_evaluated(&report);

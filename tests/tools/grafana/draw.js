@@ -10,7 +10,7 @@ import { open, shown } from './dashboard.js';
 import { record, stage, stories } from './fleet.js';
 
 const [tools, , folder] = process.argv.slice(2);
-const FIRST_SCREEN = { width: 1440, height: 1002 };
+const FIRST_SCREEN = { width: 1440, height: 1040 };
 
 const loader = { '.woff': 'dataurl', '.woff2': 'dataurl' };
 const define = { 'process.env.NODE_ENV': '"production"', global: 'window' };
