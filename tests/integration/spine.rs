@@ -8,13 +8,20 @@ use crate::harness::{
     Cluster, Exporter, Namespace, PodState, Prometheus, Run, Scrape, deployment, hpa, kubegap, pdb, tool,
 };
 
-/// The check that reports each of the six incidents.
-const INCIDENTS: [&str; 6] =
-    ["replicas-ignored", "pdb-never-allows", "hpa-out-of-sync", "hpa-overridden", "orphaned", "reconcile-failing"];
+/// The check that reports each of the incidents.
+const INCIDENTS: [&str; 7] = [
+    "replicas-ignored",
+    "pdb-never-allows",
+    "hpa-out-of-sync",
+    "hpa-overridden",
+    "orphaned",
+    "reconcile-failing",
+    "replicas-short",
+];
 
-/// Waits for the six incidents, which must be the only problems.
+/// Waits for the incidents, which must be the only problems.
 pub fn assert_serves_the_demo(exporter: &Exporter) -> Scrape {
-    let scrape = exporter.eventually("the six incidents", |scrape| {
+    let scrape = exporter.eventually("the incidents", |scrape| {
         INCIDENTS.iter().all(|check| !scrape.problems(&[("check", check)]).is_empty())
     });
     assert_eq!(scrape.problems(&[]).len(), INCIDENTS.len(), "{:#?}", scrape.problems(&[]));
@@ -22,7 +29,7 @@ pub fn assert_serves_the_demo(exporter: &Exporter) -> Scrape {
 }
 
 #[test]
-fn the_demo_serves_six_incidents_among_silent_workloads() {
+fn the_demo_serves_its_incidents_among_silent_workloads() {
     let exporter = Exporter::demo();
     let scrape = assert_serves_the_demo(&exporter);
 
