@@ -78,11 +78,13 @@ impl<'s> Pods<'s> {
             self.iter().filter(|(object, pod)| object.deletion().is_some() && context.lost_node(&pod.node).is_some());
         let lost = leaving.filter_map(|(object, _)| causes::of(object, context)).min_by_key(|o| o.since);
         // A pod that was evicted from a lost node is the cause if its replacement cannot be made, or has no room.
+        let is_lost = |obstacle: &Obstacle<'_>| obstacle.reason == Reason::NodeUnavailable && !obstacle.is_deliberate;
         if let Some(lost) = lost
-            && obstacles.iter().all(|obstacle| obstacle.reason == Reason::Unschedulable)
+            && obstacles.iter().all(|obstacle| obstacle.reason == Reason::Unschedulable || is_lost(obstacle))
         {
             let since = obstacles.iter().filter_map(|obstacle| obstacle.since).min().max(lost.since);
-            obstacles = vec![lost.dated(since)];
+            obstacles.retain(is_lost);
+            obstacles.push(lost.dated(since));
         }
         // What waits on purpose neither names nor dates a fault beside it.
         if obstacles.iter().any(|obstacle| !obstacle.is_deliberate) {
