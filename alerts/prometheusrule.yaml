@@ -504,7 +504,8 @@ spec:
           or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"} unless on (cluster) kubegap_synced{job="kubegap"} == 1 and on (cluster, namespace, group, kind, name, component, severity) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", job="kubegap"}[30m])
           or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"} unless on (cluster, namespace, group, kind, name) kubegap_hpa_override_last_timestamp_seconds{job="kubegap"}
             and on (cluster, namespace, group, kind, name) last_over_time(kubegap_hpa_override_last_timestamp_seconds{job="kubegap"}[3600s]) > time() - 3600
-            < on (cluster) group_left () max by (cluster) (process_start_time_seconds{job="kubegap"})
+            and on (cluster, namespace, group, kind, name) (kubegap_replicas_desired{job="kubegap"} or last_over_time(kubegap_hpa_override_last_timestamp_seconds{job="kubegap"}[3600s])
+              < on (cluster) group_left () max by (cluster) (process_start_time_seconds{job="kubegap"}))
         )
       labels:
         command: ""

@@ -958,7 +958,8 @@ groups:
           or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"@@added@@} unless on (@@scope@@) kubegap_synced{@@selector@@} == 1 and on (@@scope@@, @@namespace@@, group, kind, name, component, severity@@copied@@) last_over_time(kubegap_problem_since_timestamp_seconds{check="hpa-overridden", @@selector@@}[@@hold@@])
           or ALERTS{alertname="KubegapHpaOverridden", alertstate="firing"@@added@@} unless on (@@scope@@, @@namespace@@, group, kind, name) kubegap_hpa_override_last_timestamp_seconds{@@selector@@}
             and on (@@scope@@, @@namespace@@, group, kind, name) last_over_time(kubegap_hpa_override_last_timestamp_seconds{@@selector@@}[@@overrideSeconds@@s]) > time() - @@overrideSeconds@@
-            < on (@@scope@@) group_left () max by (@@scope@@) (process_start_time_seconds{@@selector@@})
+            and on (@@scope@@, @@namespace@@, group, kind, name) (kubegap_replicas_desired{@@selector@@} or last_over_time(kubegap_hpa_override_last_timestamp_seconds{@@selector@@}[@@overrideSeconds@@s])
+              < on (@@scope@@) group_left () max by (@@scope@@) (process_start_time_seconds{@@selector@@}))
         )
       labels:
         command: ""
