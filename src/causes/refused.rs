@@ -74,7 +74,8 @@ fn advice(reason: Reason, name: &str, object: &Object, message: &str) -> Advice 
                 return Advice::new(format!("{quota} refuses its pods"), what).then(step.run(kubectl("edit", &own)));
             }
             let step = Step::new(
-                "Free some of the quota, fit the pods' requests to it, or have it raised. A rollout needs room for its surge pods too.",
+                "Free some of the quota, fit the pods' requests to it, or have it raised. A rollout needs room for \
+                 its surge pods too.",
             );
             Advice::new(format!("{quota} is used up"), format!("{quota} has no room for new pods."))
                 .then(step.run(list).risk("A higher quota lets the namespace take more of the cluster."))

@@ -23,7 +23,10 @@ fn recognise<'s>(object: &'s Object, _: &Snapshot<'s>) -> Option<Obstacle<'s>> {
         let what = format!("Container {container} of pod {} has runAsNonRoot, and {conflict}.", object.name);
         let step = Step::new("Set runAsUser in its securityContext to a number other than 0.")
             .run(edit(object, snapshot))
-            .risk("That user must be able to use the image's files and the volumes. Without runAsNonRoot it may run as root.");
+            .risk(
+                "That user must be able to use the image's files and the volumes. Without runAsNonRoot it may run as \
+                 root.",
+            );
         Advice::new(format!("container {container} may not run as root"), what).quote(object, message).then(step)
     });
     Some(obstacle.detail("runAsNonRoot").lasting())

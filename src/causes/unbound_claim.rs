@@ -79,7 +79,8 @@ fn of_claim(object: &Object, claim: &Claim, snapshot: &Snapshot<'_>) -> Advice {
     let advice = match (lookup, lookup.found().and_then(Object::storage_class).map(|class| &class.provisioner)) {
         (Lookup::Absent, _) => {
             let step = Step::new(
-                "Create that StorageClass. Or create the claim again with one that exists, since its class cannot be edited.",
+                "Create that StorageClass. Or create the claim again with one that exists, since its class cannot be \
+                 edited.",
             );
             let what = format!("The claim's StorageClass, {class_name}, does not exist.");
             Advice::new(format!("StorageClass {class_name} does not exist"), what).then(step.run(classes()))

@@ -42,7 +42,8 @@ const OBJECTIONS: &[Objection] = &[
         words: &["anti-affinity"],
         detail: "pod-anti-affinity",
         headline: "anti-affinity rules out every node that is left",
-        step: "Add a node, or a zone if that is the topology key. Or make the anti-affinity preferred, or for a rollout set maxSurge: 0.",
+        step: "Add a node, or a zone if that is the topology key. Or make the anti-affinity preferred, or for a \
+               rollout set maxSurge: 0.",
         command: "kubectl get nodes -L topology.kubernetes.io/zone",
         risk: "Replicas that share a node or a zone can be lost together.",
     },
@@ -58,7 +59,8 @@ const OBJECTIONS: &[Objection] = &[
         words: &["topology spread"],
         detail: "topology-spread",
         headline: "its topology spread rules out every node that is left",
-        step: "Add a node with the topology key where the fewest of its pods are, or set whenUnsatisfiable: ScheduleAnyway.",
+        step: "Add a node with the topology key where the fewest of its pods are, or set whenUnsatisfiable: \
+               ScheduleAnyway.",
         command: "kubectl get nodes -L topology.kubernetes.io/zone",
         risk: "Uneven replicas can be lost together.",
     },
@@ -90,7 +92,8 @@ const OBJECTIONS: &[Objection] = &[
         words: &["free ports"],
         detail: "host-port",
         headline: "its host port is taken on every node that is left",
-        step: "Add a node, or drop the hostPort. For a rollout, set maxSurge: 0, so that the old pod frees the port first.",
+        step: "Add a node, or drop the hostPort. For a rollout, set maxSurge: 0, so that the old pod frees the port \
+               first.",
         command: "",
         risk: "With maxSurge: 0, a rollout runs one pod short.",
     },

@@ -30,7 +30,8 @@ fn recognise<'s>(pod: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s
     claims::of(pod, snapshot).find_map(|(claim, row)| {
         // The attach controller goes by the volume's modes, which may be wider than the claim's.
         let volume = snapshot.state.lookup(Builtin::Pv.kind(), "", &row.volume).found().and_then(Object::volume);
-        let is_shareable = volume.map_or(&row.access_modes, |volume| &volume.access_modes).iter().any(|mode| mode.ends_with("Many"));
+        let is_shareable =
+            volume.map_or(&row.access_modes, |volume| &volume.access_modes).iter().any(|mode| mode.ends_with("Many"));
         let is_for_one_pod = row.access_modes.iter().any(|mode| mode == "ReadWriteOncePod");
         if !is_for_one_pod && (is_shareable || node.is_empty()) {
             return None;
@@ -41,11 +42,13 @@ fn recognise<'s>(pod: &'s Object, snapshot: &Snapshot<'s>) -> Option<Obstacle<'s
             let (mode, one) = if is_for_one_pod { ("ReadWriteOncePod", "pod") } else { ("ReadWriteOnce", "node") };
             let on = holder.pod().map_or("", |holder| &holder.node);
             let what = format!(
-                "Pod {} needs the claim {}, which is {mode} and so for one {one} at a time, and pod {} holds it on {on}.",
+                "Pod {} needs the claim {}, which is {mode} and so for one {one} at a time, and pod {} holds it on \
+                 {on}.",
                 pod.name, claim.name, holder.name
             );
             let advice = Advice::new(format!("another pod holds claim {}", claim.name), what);
-            Advice { through: vec![claim.reference(), holder.reference()], ..advice }.because(way_out(pod, holder, snapshot))
+            Advice { through: vec![claim.reference(), holder.reference()], ..advice }
+                .because(way_out(pod, holder, snapshot))
         });
         Some(obstacle.detail(&claim.name).lasting())
     })
@@ -60,15 +63,22 @@ fn way_out(pod: &Object, holder: &Object, snapshot: &Snapshot<'_>) -> Advice {
     let is_rolling =
         |row: &Object| row.workload().is_some_and(|row| row.strategy != Strategy::Recreate && row.replicas <= Some(1));
     match shared.filter(|own| pod.owners != holder.owners && state.get(own).is_some_and(is_rolling)) {
-        Some(own) => Advice::new("", "The rollout keeps the old pod until the new one is ready, so neither moves.").then(
-            Step::new("Use the Recreate strategy, or maxSurge: 0, so that the old pod goes first.")
-                .run(patch(&own, &json!({ "strategy": { "type": "Recreate", "rollingUpdate": null } })))
-                .risk("It then has no ready pod from the stop of the old one to the start of the new, now and at every rollout."),
-        ),
+        Some(own) => Advice::new("", "The rollout keeps the old pod until the new one is ready, so neither moves.")
+            .then(
+                Step::new("Use the Recreate strategy, or maxSurge: 0, so that the old pod goes first.")
+                    .run(patch(&own, &json!({ "strategy": { "type": "Recreate", "rollingUpdate": null } })))
+                    .risk(
+                        "It then has no ready pod from the stop of the old one to the start of the new, now and at \
+                         every rollout.",
+                    ),
+            ),
         None => Advice::default().then(
-            Step::new("Give each pod a claim of its own, as a StatefulSet does, or use a ReadWriteMany volume. Until then, only one of the two can run.")
-                .run(kubectl("describe", &holder.reference()))
-                .risk("Stopping the pod that holds it interrupts its work."),
+            Step::new(
+                "Give each pod a claim of its own, as a StatefulSet does, or use a ReadWriteMany volume. Until then, \
+                 only one of the two can run.",
+            )
+            .run(kubectl("describe", &holder.reference()))
+            .risk("Stopping the pod that holds it interrupts its work."),
         ),
     }
 }

@@ -84,7 +84,8 @@ impl Source {
             self.files(namespace, now).read(&decoder, &*engine)?;
         } else if Time::now().since(now) > ALMOST_NOW {
             bail!(
-                "a live cluster shows only its present state, so --now cannot look back; check a dump from that time with -f"
+                "a live cluster shows only its present state, so --now cannot look back; check a dump from that time \
+                 with -f"
             );
         } else {
             super::log::warnings_only();

@@ -38,7 +38,8 @@ pub fn blind_spot(state: &State) -> Option<String> {
         if state.is_partial() && !state.all(kind).any(|object| object.is_stored() || builtin == Builtin::Pdb) {
             return Some(format!(
                 "the files hold no {plural} from a cluster. Dump them with `kubectl get \
-                 nodes,pods,pdb,deploy,rs,sts,ds,pvc,pv,csinodes,ns -A -o json`, and add --complete if the cluster has none"
+                 nodes,pods,pdb,deploy,rs,sts,ds,pvc,pv,csinodes,ns -A -o json`, and add --complete if the cluster \
+                 has none"
             ));
         }
         let mut watches = state.watches().filter(|watch| watch.resource.kind == *kind);

@@ -40,8 +40,9 @@ fn files() -> anyhow::Result<Vec<(String, String)>> {
 fn kustomization<'a>(dashboards: impl Iterator<Item = &'a String>) -> String {
     let entry = |file: &String| format!("  - {{name: {}, files: [{file}]}}\n", file.trim_end_matches(".json"));
     format!(
-        "# Generated. ConfigMaps for Grafana's sidecar.\napiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n\
-         generatorOptions:\n  disableNameSuffixHash: true\n  labels: {{grafana_dashboard: \"1\"}}\nconfigMapGenerator:\n{}",
+        "# Generated. ConfigMaps for Grafana's sidecar.\napiVersion: kustomize.config.k8s.io/v1beta1\nkind: \
+         Kustomization\ngeneratorOptions:\n  disableNameSuffixHash: true\n  labels: {{grafana_dashboard: \
+         \"1\"}}\nconfigMapGenerator:\n{}",
         dashboards.map(entry).join("")
     )
 }

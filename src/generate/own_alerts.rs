@@ -76,25 +76,23 @@ impl OwnAlert {
                     format!("{SEEN} or on () vector(1)")
                 };
                 format!(
-                    "({expected})\nunless on (@@scope@@) {RUNNING}\n\
-                     or max by (@@scope@@) ({RUNNING}) and on (@@scope@@) {firing_before}\n\
-                     unless on (@@scope@@) {}\nunless on (@@scope@@) {SYNCED}",
+                    "({expected})\nunless on (@@scope@@) {RUNNING}\nor max by (@@scope@@) ({RUNNING}) and on \
+                     (@@scope@@) {firing_before}\nunless on (@@scope@@) {}\nunless on (@@scope@@) {SYNCED}",
                     firing(&Self::Blind.name()),
                 )
             }
             // Looking back bridges the gaps of a crash loop, in which neither alert would otherwise last its wait.
             Self::Blind => format!(
-                "max by (@@scope@@, what) (topk by (@@scope@@) (1,\n  \
-                 kubegap_synced{{@@selector@@}} or on (@@scope@@) last_over_time({RUNNING}[@@absentWait@@])\n\
-                 ))\nunless on (@@scope@@) {SYNCED}"
+                "max by (@@scope@@, what) (topk by (@@scope@@) (1,\n  kubegap_synced{{@@selector@@}} or on \
+                 (@@scope@@) last_over_time({RUNNING}[@@absentWait@@])\n))\nunless on (@@scope@@) {SYNCED}"
             ),
             Self::Truncated => "max by (@@scope@@, check) (kubegap_problems_truncated{@@selector@@}) > 0".into(),
             // Once it fires, looking back holds it through a restart.
             Self::Unjudged => {
                 let (kind, objects) = ("@@scope@@, group, kind", "kubegap_unjudged_objects{@@selector@@}");
                 format!(
-                    "max by ({kind}) ({objects})\n\
-                     or max by ({kind}) (last_over_time({objects}[@@absentWait@@])) and on ({kind}) {firing_before}"
+                    "max by ({kind}) ({objects})\nor max by ({kind}) (last_over_time({objects}[@@absentWait@@])) and \
+                     on ({kind}) {firing_before}"
                 )
             }
             Self::ConfigRefused => {
@@ -103,8 +101,8 @@ impl OwnAlert {
             Self::NamespaceMismatch => format!(
                 "max by (@@scope@@) (kubegap_namespace_probe{{@@namespace@@!=\"{PROBE_NAMESPACE}\", @@selector@@}})"
             ),
-            Self::Outdated => "max by (@@scope@@) (kubegap_check_wait_seconds{@@selector@@})\n\
-                unless on (@@scope@@) kubegap_synced{@@selector@@}"
+            Self::Outdated => "max by (@@scope@@) (kubegap_check_wait_seconds{@@selector@@})\nunless on (@@scope@@) \
+                               kubegap_synced{@@selector@@}"
                 .into(),
         }
     }
@@ -112,32 +110,32 @@ impl OwnAlert {
     fn description(self) -> &'static str {
         match self {
             Self::Absent => {
-                "No replica of kubegap<in> is being scraped.\n\
-                 Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`."
+                "No replica of kubegap<in> is being scraped.\nNext: `kubectl{{ $context }} get pods -A -l \
+                 app.kubernetes.io/name=kubegap`."
             }
             Self::Blind => {
-                "No replica of kubegap<in> sees everything. {{ or $labels.what `It may be restarting.` }}\n\
-                 Next: read its log, which names the cause."
+                "No replica of kubegap<in> sees everything. {{ or $labels.what `It may be restarting.` }}\nNext: read \
+                 its log, which names the cause."
             }
             Self::Truncated => {
-                "{{ printf `%.0f` $value }} problems of {{ $labels.check }}<in> have no series.\n\
-                 Next: `kubegap check{{ $context }} --only {{ $labels.check }}`."
+                "{{ printf `%.0f` $value }} problems of {{ $labels.check }}<in> have no series.\nNext: `kubegap \
+                 check{{ $context }} --only {{ $labels.check }}`."
             }
             Self::Unjudged => {
-                "Objects of the kind {{ $labels.kind }}<in> that get no verdict: {{ printf `%.0f` $value }}.\n\
-                 Next: `kubegap check{{ $context }}`, which names them."
+                "Objects of the kind {{ $labels.kind }}<in> that get no verdict: {{ printf `%.0f` $value }}.\nNext: \
+                 `kubegap check{{ $context }}`, which names them."
             }
             Self::ConfigRefused => {
-                "kubegap<in> goes on with the settings that it had before.\n\
-                 Next: correct the file. The log names the mistake."
+                "kubegap<in> goes on with the settings that it had before.\nNext: correct the file. The log names the \
+                 mistake."
             }
             Self::NamespaceMismatch => {
-                "The label @@namespace@@ of kubegap's series<in> does not hold the namespace of their object.\n\
-                 Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does."
+                "The label @@namespace@@ of kubegap's series<in> does not hold the namespace of their object.\nNext: \
+                 scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does."
             }
             Self::Outdated => {
-                "No replica of kubegap<in> publishes the due times that these rules read.\n\
-                 Next: upgrade it to the version that generated them."
+                "No replica of kubegap<in> publishes the due times that these rules read.\nNext: upgrade it to the \
+                 version that generated them."
             }
         }
     }
@@ -156,81 +154,85 @@ impl OwnAlert {
 }
 
 const ABSENT: Runbook = Runbook {
-    meaning: "No series of kubegap match the rules' selector, in a cluster that is listed in `rules.clusters` or that had \
-        some within the last day, or in any cluster at all.",
+    meaning: "No series of kubegap match the rules' selector, in a cluster that is listed in `rules.clusters` or that \
+              had some within the last day, or in any cluster at all.",
     impact: "No new problem can alert. Alerts that were firing are held for a while, and then resolve whether or not \
-        their problem is gone.",
+             their problem is gone.",
     diagnosis: "Run `kubectl get pods -A -l app.kubernetes.io/name=kubegap`, and read the log of a pod that is not \
-        ready. A bad configuration stops kubegap with one line that names the key. If the pods are ready, look for the \
-        target in Prometheus: no target means that it does not select the ServiceMonitor, and a target that is up means \
-        that its labels do not match `rules.selector`.",
+                ready. A bad configuration stops kubegap with one line that names the key. If the pods are ready, \
+                look for the target in Prometheus: no target means that it does not select the ServiceMonitor, and a \
+                target that is up means that its labels do not match `rules.selector`.",
     mitigation: "Raise the memory limit of a pod that was OOMKilled. Give the ServiceMonitor the label that your \
-        Prometheus selects, often `release`. If the cluster was retired, take it out of `rules.clusters`; without that \
-        list, silence the alert for a day.",
+                 Prometheus selects, often `release`. If the cluster was retired, take it out of `rules.clusters`; \
+                 without that list, silence the alert for a day.",
 };
 
 const BLIND: Runbook = Runbook {
     meaning: "kubegap runs, but each of its replicas has a kind that is `syncing`, `stale` or `forbidden`, or it \
-        restarts before it has read them all. A custom kind that its role never included is `not-granted`, which is \
-        normal and does not count.",
+              restarts before it has read them all. A custom kind that its role never included is `not-granted`, \
+              which is normal and does not count.",
     impact: "The checks that need that kind give no verdict, so their silence means nothing. Alerts that were firing \
-        are held for a while, and then resolve whether or not their problem is gone.",
+             are held for a while, and then resolve whether or not their problem is gone.",
     diagnosis: "The query `kubegap_resource_state{state!~\"live|not-granted\"}` lists the kinds, and \
-        `kubegap_check_evaluated == 0` the checks. The log has one line for each change of state, with its cause.",
+                `kubegap_check_evaluated == 0` the checks. The log has one line for each change of state, with its \
+                cause.",
     mitigation: "For `forbidden`, restore the role: `kubegap generate rbac` prints it. For `stale`, repair the API \
-        server, the network path to it, or that kind's conversion webhook. kubegap recovers by itself. If you took a \
-        custom kind out of its role on purpose, restart it.",
+                 server, the network path to it, or that kind's conversion webhook. kubegap recovers by itself. If \
+                 you took a custom kind out of its role on purpose, restart it.",
 };
 
 const TRUNCATED: Runbook = Runbook {
-    meaning: "One check has more problems than `maxSeriesPerCheck`. Namespaces take turns at the series that there are, \
-        and in each the gravest and oldest go first.",
-    impact: "The problems beyond the cap have no series, and so no alert and no row on a dashboard. `kubegap_findings` \
-        still counts them.",
-    diagnosis: "`kubegap check --only CHECK` lists them all. So many usually share one cause, such as an operator that \
-        was removed or a namespace that mass-produces objects.",
+    meaning: "One check has more problems than `maxSeriesPerCheck`. Namespaces take turns at the series that there \
+              are, and in each the gravest and oldest go first.",
+    impact: "The problems beyond the cap have no series, and so no alert and no row on a dashboard. \
+             `kubegap_findings` still counts them.",
+    diagnosis: "`kubegap check --only CHECK` lists them all. So many usually share one cause, such as an operator \
+                that was removed or a namespace that mass-produces objects.",
     mitigation: "Fix the common cause, or mute what you accept. Raising `maxSeriesPerCheck` costs Prometheus five \
-        series for each further problem, and may send as many alerts.",
+                 series for each further problem, and may send as many alerts.",
 };
 
 const UNJUDGED: Runbook = Runbook {
-    meaning: "Objects of one kind cannot be decoded, or an expression of their profile fails on them. The kind itself can \
-        be read.",
-    impact: "Those objects get no verdict from the checks concerned, and alerts that were firing for them have resolved. \
-        Other objects are judged as usual.",
+    meaning: "Objects of one kind cannot be decoded, or an expression of their profile fails on them. The kind itself \
+              can be read.",
+    impact: "Those objects get no verdict from the checks concerned, and alerts that were firing for them have \
+             resolved. Other objects are judged as usual.",
     diagnosis: "`kubegap check`, with the same configuration, ends with each such object and the cause, such as a key \
-        that an expression did not find. If it is every object of the kind, an upgrade of their operator has probably \
-        moved a field.",
-    mitigation: "Correct the object if it is malformed. Otherwise correct the profile: one under `profiles` replaces the \
-        shipped one of its name. With `resources: []` it switches that one off, and what it knew of the operator is lost.",
+                that an expression did not find. If it is every object of the kind, an upgrade of their operator has \
+                probably moved a field.",
+    mitigation: "Correct the object if it is malformed. Otherwise correct the profile: one under `profiles` replaces \
+                 the shipped one of its name. With `resources: []` it switches that one off, and what it knew of the \
+                 operator is lost.",
 };
 
 const CONFIG_REFUSED: Runbook = Runbook {
     meaning: "The configuration file has changed, and kubegap cannot read it or finds a mistake in it.",
     impact: "The change has no effect, and the earlier settings still apply. A replica that restarts, as in the next \
-        drain, stops at the same mistake.",
-    diagnosis: "The log has one line that names the key and the mistake. `kubegap generate rules --config FILE` prints \
-        the same for a copy of the file.",
+             drain, stops at the same mistake.",
+    diagnosis: "The log has one line that names the key and the mistake. `kubegap generate rules --config FILE` \
+                prints the same for a copy of the file.",
     mitigation: "Correct the file, or put the earlier one back. kubegap takes it up by itself.",
 };
 
 const NAMESPACE_MISMATCH: Runbook = Runbook {
     meaning: "The rules take an object's namespace from the label that `rules.namespaceLabel` names, and the series \
-        have it elsewhere. A scrape that sets `namespace` on its target and lacks `honor_labels` moves kubegap's own to \
-        `exported_namespace`.",
+              have it elsewhere. A scrape that sets `namespace` on its target and lacks `honor_labels` moves \
+              kubegap's own to `exported_namespace`.",
     impact: "Alerts name kubegap's own namespace, or none, so routes by namespace go wrong. Objects of one name in \
-        different namespaces share one alert.",
-    diagnosis: "Query `kubegap_namespace_probe`. The label whose value is `_probe` is the one that holds the namespaces.",
-    mitigation: "Scrape with `honor_labels: true`. Where the collector has no such setting, set `rules.namespaceLabel` \
-        to that label, and generate the rules again.",
+             different namespaces share one alert.",
+    diagnosis: "Query `kubegap_namespace_probe`. The label whose value is `_probe` is the one that holds the \
+                namespaces.",
+    mitigation: "Scrape with `honor_labels: true`. Where the collector has no such setting, set \
+                 `rules.namespaceLabel` to that label, and generate the rules again.",
 };
 
 const OUTDATED: Runbook = Runbook {
     meaning: "The rules compare the time with `kubegap_problem_due_timestamp_seconds`, and every replica in this \
-        cluster is from before that metric.",
-    impact: "No new problem in this cluster can alert. Alerts that were firing go on without their text, and resolve late.",
+              cluster is from before that metric.",
+    impact: "No new problem in this cluster can alert. Alerts that were firing go on without their text, and resolve \
+             late.",
     diagnosis: "`kubegap_build_info` has each replica's version. If that is the rules' own, see whether relabelling \
-        drops `kubegap_synced`.",
-    mitigation: "Upgrade kubegap there. In a fleet, upgrade every cluster before the rules that they share: older rules \
-        work with a newer kubegap.",
+                drops `kubegap_synced`.",
+    mitigation: "Upgrade kubegap there. In a fleet, upgrade every cluster before the rules that they share: older \
+                 rules work with a newer kubegap.",
 };

@@ -69,8 +69,8 @@ fn expression(check: &Check, overlap: MixinOverlap, text: &[&str]) -> String {
                 [r#"severity="info", "#, r#"severity!="info", "#].map(|is| select(&metric::PROBLEM_SINCE, is));
             // The millisecond is for a wait of 0, which would be no range.
             exceptions += &format!(
-                "\n  unless ({begun} and on ({OBJECT}) last_over_time({early}[@@waitSeconds@@s1ms])\
-                 \n    and on (@@scope@@, job, instance) time() - process_start_time_seconds{{@@selector@@}} < @@waitSeconds@@)"
+                "\n  unless ({begun} and on ({OBJECT}) last_over_time({early}[@@waitSeconds@@s1ms])\n    and on \
+                 (@@scope@@, job, instance) time() - process_start_time_seconds{{@@selector@@}} < @@waitSeconds@@)"
             );
         }
         AfterRestart::OverrideForgotten => {
@@ -78,22 +78,25 @@ fn expression(check: &Check, overlap: MixinOverlap, text: &[&str]) -> String {
             lookback = "@@overrideAndHold@@";
             // It ends with its workload. Where healthy workloads have no gauges, only a restart tells forgotten from gone.
             held = format!(
-                " and on ({alert}) last_over_time({since}[@@hold@@])\
-                 \n  or {firing} unless on ({OBJECT}) {latest}\
-                 \n    and on ({OBJECT}) last_over_time({latest}[@@overrideSeconds@@s]) > time() - @@overrideSeconds@@\
-                 \n    and on ({OBJECT}) (kubegap_replicas_desired{{@@selector@@}} or last_over_time({latest}[@@overrideSeconds@@s])\
-                 \n      < on (@@scope@@) group_left () max by (@@scope@@) (process_start_time_seconds{{@@selector@@}}))"
+                " and on ({alert}) last_over_time({since}[@@hold@@])\n  or {firing} unless on ({OBJECT}) \
+                     {latest}\n    and on ({OBJECT}) last_over_time({latest}[@@overrideSeconds@@s]) > time() - \
+                     @@overrideSeconds@@\n    and on ({OBJECT}) (kubegap_replicas_desired{{@@selector@@}} or \
+                     last_over_time({latest}[@@overrideSeconds@@s])\n      < on (@@scope@@) group_left () max by \
+                     (@@scope@@) (process_start_time_seconds{{@@selector@@}}))"
             );
         }
     }
     format!(
-        "@@copyNamespace@@(time() - min by ({alert}) ({since} or on ({alert}) last_over_time({since}[{lookback}]))@@copyNamespaceArguments@@)
+        "@@copyNamespace@@(time() - min by ({alert}) ({since} or on ({alert}) \
+         last_over_time({since}[{lookback}]))@@copyNamespaceArguments@@)
 * on ({alert}) group_left ({text})
-  topk by ({alert}) (1, {info} or on ({alert}) last_over_time({info}[{lookback}]) or on ({alert}) last_over_time({since}[{lookback}]) ^ 0)
+  topk by ({alert}) (1, {info} or on ({alert}) last_over_time({info}[{lookback}]) or on ({alert}) \
+         last_over_time({since}[{lookback}]) ^ 0)
 and on ({alert}) (
   time() >= {due}
   unless ({due} - {since} >= {seconds}
-    unless on ({OBJECT}, component) {since} offset {seconds}s and on (@@scope@@) kubegap_build_info{{@@selector@@}} offset {seconds}s){exceptions}
+    unless on ({OBJECT}, component) {since} offset {seconds}s and on (@@scope@@) kubegap_build_info{{@@selector@@}} \
+         offset {seconds}s){exceptions}
   or {firing} and on ({alert}) {since}
   or {firing} unless on (@@scope@@) kubegap_synced{{@@selector@@}} == 1{held}
 )

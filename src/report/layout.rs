@@ -154,8 +154,8 @@ mod tests {
             command: Some("kubectl edit poddisruptionbudget/web -n shop".into()),
             risk: Some("One pod must serve everybody.".into()),
         };
-        let expected = "  Fix    Let one pod of the\n         two go.\n         Risk: One pod must\n         serve everybody.\n           \
-                        kubectl edit poddisruptionbudget/web -n shop";
+        let expected = "  Fix    Let one pod of the\n         two go.\n         Risk: One pod must\n         serve \
+                        everybody.\n           kubectl edit poddisruptionbudget/web -n shop";
         assert_eq!(plain(&NARROW.steps(&[step])), expected);
     }
 

@@ -108,9 +108,15 @@ fn rewritten(pod: &Object, needs: &Quantity, snapshot: &Snapshot<'_>) -> Option<
     Some(match custom.flat_map(|table| table.objects_in(&pod.namespace)).find(rewrites) {
         Some(author) => {
             let author = author.reference();
-            let step = Step::new(format!("Cap {author} below the size of a node, with maxAllowed in its resourcePolicy, and then delete the pod. An edit to the template changes nothing."))
-                .run(kubectl("edit", &author))
-                .risk("If the pod really needs that much, it is then throttled or runs out of memory: add a larger node instead.");
+            let step = Step::new(format!(
+                "Cap {author} below the size of a node, with maxAllowed in its resourcePolicy, and then delete the \
+                 pod. An edit to the template changes nothing."
+            ))
+            .run(kubectl("edit", &author))
+            .risk(
+                "If the pod really needs that much, it is then throttled or runs out of memory: add a larger node \
+                 instead.",
+            );
             Advice {
                 through: vec![author.clone()],
                 ..Advice::new("", format!("{asks}: {author} wrote the rest.")).then(step)
@@ -123,8 +129,11 @@ fn rewritten(pod: &Object, needs: &Quantity, snapshot: &Snapshot<'_>) -> Option<
             Advice::new("", format!("{asks}: a LimitRange or an admission webhook wrote it.")).then(step)
         }
         None => {
-            let step = Step::new("Find what adds to its requests: an injected container, a LimitRange's default or a runtime's overhead.")
-                .run(kubectl("describe", &pod.reference()));
+            let step = Step::new(
+                "Find what adds to its requests: an injected container, a LimitRange's default or a runtime's \
+                 overhead.",
+            )
+            .run(kubectl("describe", &pod.reference()));
             Advice::new("", format!("{asks}: admission added the rest.")).then(step)
         }
     })

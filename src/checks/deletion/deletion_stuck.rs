@@ -22,7 +22,8 @@ pub const CHECK: Check = Check {
         (Reason::ApiUnavailable, "A namespace cannot be emptied while an APIService does not answer."),
         (
             Reason::Node,
-            "A pod is past its grace period, and its node is down or has not confirmed that it stopped. On a node that the cloud has stopped, this is `info`.",
+            "A pod is past its grace period, and its node is down or has not confirmed that it stopped. On a node \
+             that the cloud has stopped, this is `info`.",
         ),
     ],
     severity: Severity::Warning,
@@ -34,9 +35,9 @@ pub const CHECK: Check = Check {
     on_files: OnFiles::Status(&[]),
     alert: AlertTraits::USUAL,
     runbook: Runbook {
-        meaning: "The object has a deletionTimestamp that has passed, and it is still there. A pod's is the end of its \
-                  grace period. The problem is named after the end of the chain, and counts all that wait on it. Its \
-                  clock starts again whenever the teardown makes progress.",
+        meaning: "The object has a deletionTimestamp that has passed, and it is still there. A pod's is the end of \
+                  its grace period. The problem is named after the end of the chain, and counts all that wait on it. \
+                  Its clock starts again whenever the teardown makes progress.",
         impact: "The name cannot be used again, and whatever waits for the deletion hangs: a Helm uninstall, a GitOps \
                  sync, a StatefulSet's next pod. What the object stands for may go on costing money.",
         diagnosis: "Run `kubegap why KIND/NAME -n NAMESPACE`. It follows the chain to the object that holds the rest \

@@ -101,8 +101,8 @@ fn clause(held: &Pending<'_>) -> String {
     }
 }
 
-const KEEP_FINALIZERS: &str = "Clearing the namespace's own finalizers leaks what is in it into etcd, with whatever that \
-                               stands for, and it comes back if the name is used again.";
+const KEEP_FINALIZERS: &str = "Clearing the namespace's own finalizers leaks what is in it into etcd, with whatever \
+                               that stands for, and it comes back if the name is used again.";
 
 pub fn steps(held: &Pending<'_>) -> Vec<Step> {
     let object = held.object.reference();
@@ -110,15 +110,23 @@ pub fn steps(held: &Pending<'_>) -> Vec<Step> {
     let removing = |finalizer: &str| format!("Removing {finalizer} {}.", finalizers::risk(held, finalizer));
     let trace = || format!("kubegap why {}", arguments(if held.root == object { &first } else { &held.root }));
     match held.hold {
-        Hold::Finalizer(finalizer) => vec![finalizers::find_the_controller(held, finalizer), finalizers::last_resort(held, finalizer)],
+        Hold::Finalizer(finalizer) => {
+            vec![finalizers::find_the_controller(held, finalizer), finalizers::last_resort(held, finalizer)]
+        }
         Hold::SpecFinalizer(name) => vec![
             Step::new(format!("First restore the controller behind {name}, and let it finish."))
                 .run(kubectl("describe", &object))
-                .risk(format!("Removing it, through the namespace's finalize subresource, {}.", finalizers::risk(held, name))),
+                .risk(format!(
+                    "Removing it, through the namespace's finalize subresource, {}.",
+                    finalizers::risk(held, name)
+                )),
         ],
         Hold::Nothing => vec![
-            Step::new("The last step of its deletion was interrupted or refused. Ask again, which risks nothing new and shows any refusal.")
-                .run(kubectl("delete", &object)),
+            Step::new(
+                "The last step of its deletion was interrupted or refused. Ask again, which risks nothing new and \
+                 shows any refusal.",
+            )
+            .run(kubectl("delete", &object)),
         ],
         Hold::Children if held.in_cycle => vec![
             Step::new("Break the cycle by removing one of its ownerReferences.")
@@ -127,42 +135,59 @@ pub fn steps(held: &Pending<'_>) -> Vec<Step> {
         ],
         Hold::Children if held.waits_for.is_empty() => vec![
             Step::new(
-                "Look for an object whose ownerReference blocks it, among the kinds that kubegap does not read, and see \
-                 that kube-controller-manager is running.",
+                "Look for an object whose ownerReference blocks it, among the kinds that kubegap does not read, and \
+                 see that kube-controller-manager is running.",
             )
             .run(kubectl("describe", &object))
             .risk(removing(FOREGROUND)),
         ],
-        Hold::Children | Hold::Predecessors => { let is_kept = |child: &&Object| child.facts().deletion.known().is_some_and(|facts| !facts.kept.is_empty());
+        Hold::Children | Hold::Predecessors => {
+            let is_kept = |child: &&Object| child.facts().deletion.known().is_some_and(|facts| !facts.kept.is_empty());
             let kept = held.waits_for.iter().copied().find(|child| child.deletion().is_none() && is_kept(child));
             let kept = kept.map(|child| {
                 Step::new(format!("{} may be in use, and stays until its user releases it.", words::remarked(child)))
             });
             let own = held.deletion.finalizers.first().map_or("", |finalizer| &finalizer.name);
             let risk = format!("Removing its own finalizer {}.", finalizers::risk(held, own));
-            [Step::new("Start with what it waits for.").run(trace())].into_iter().chain(kept).chain(Step::new("It goes once that has.").risk(risk)).collect()
+            [Step::new("Start with what it waits for.").run(trace())]
+                .into_iter()
+                .chain(kept)
+                .chain(Step::new("It goes once that has.").risk(risk))
+                .collect()
         }
         Hold::Mounts => {
             let all_finished = held.waits_for.iter().all(|pod| pod.pod().is_some_and(|pod| pod.is_finished()));
-            let cost = if all_finished { "have finished, so that loses only their logs" } else { "may be at work, and that stops them" };
+            let cost = if all_finished {
+                "have finished, so that loses only their logs"
+            } else {
+                "may be at work, and that stops them"
+            };
             vec![
-                Step::new("Copy out any data that is still wanted, since the claim goes with its last pod. Then delete the pods.")
-                    .run(kubectl("delete", &first))
-                    .risk(format!("They {cost}. {}", removing(CLAIM_PROTECTION))),
+                Step::new(
+                    "Copy out any data that is still wanted, since the claim goes with its last pod. Then delete the \
+                     pods.",
+                )
+                .run(kubectl("delete", &first))
+                .risk(format!("They {cost}. {}", removing(CLAIM_PROTECTION))),
             ]
         }
         Hold::Claim => vec![
-            Step::new("If the data is still wanted, copy it or set the reclaim policy to Retain. Then delete the claim.")
-                .run(kubectl("delete", &first))
-                .risk(format!("The volume goes with its claim. {}", removing(VOLUME_PROTECTION))),
+            Step::new(
+                "If the data is still wanted, copy it or set the reclaim policy to Retain. Then delete the claim.",
+            )
+            .run(kubectl("delete", &first))
+            .risk(format!("The volume goes with its claim. {}", removing(VOLUME_PROTECTION))),
         ],
         Hold::Content if held.waits_for.iter().any(|left| left.deletion().is_some()) => vec![
             Step::new(format!("Start with {}.", held.root)).run(trace()),
             Step::new("The namespace goes once it is empty.").risk(KEEP_FINALIZERS),
         ],
         Hold::Content => vec![
-            Step::new("Its conditions name what is left, and what refused to go. If they are empty, see that kube-controller-manager is running.")
-                .run(kubectl("describe", &object)),
+            Step::new(
+                "Its conditions name what is left, and what refused to go. If they are empty, see that \
+                 kube-controller-manager is running.",
+            )
+            .run(kubectl("describe", &object)),
             Step::new("Find the objects.")
                 .run(format!(
                     "kubectl api-resources --verbs=list --namespaced -o name | xargs -n 1 kubectl get --show-kind \
@@ -172,14 +197,20 @@ pub fn steps(held: &Pending<'_>) -> Vec<Step> {
                 .risk(KEEP_FINALIZERS),
         ],
         Hold::Instances => vec![
-            Step::new("The CRD goes with its last instance, so start with those. Their operator must be running to release them.")
-                .run(format!("kubectl get {} --all-namespaces", quoted(&object.name)))
-                .risk(removing(CRD_CLEANUP)),
+            Step::new(
+                "The CRD goes with its last instance, so start with those. Their operator must be running to release \
+                 them.",
+            )
+            .run(format!("kubectl get {} --all-namespaces", quoted(&object.name)))
+            .risk(removing(CRD_CLEANUP)),
         ],
         Hold::Api if held.waits_for.is_empty() => vec![
-            Step::new("Find the API that is not available, and repair what serves it. If all are, the namespace controller has yet to try again.")
-                .run("kubectl get apiservices".to_owned())
-                .risk(KEEP_FINALIZERS),
+            Step::new(
+                "Find the API that is not available, and repair what serves it. If all are, the namespace controller \
+                 has yet to try again.",
+            )
+            .run("kubectl get apiservices".to_owned())
+            .risk(KEEP_FINALIZERS),
         ],
         Hold::Api => vec![
             Step::new("First repair what serves the API.").run(kubectl("describe", &first)),
@@ -189,9 +220,11 @@ pub fn steps(held: &Pending<'_>) -> Vec<Step> {
         ],
         Hold::LostNode | Hold::Kubelet => {
             let first = if held.hold == Hold::LostNode {
-                "First bring the node back. If its machine is off for good, delete the Node, and its pods are collected."
+                "First bring the node back. If its machine is off for good, delete the Node, and its pods are \
+                 collected."
             } else {
-                "First read the kubelet's log on that node, for a volume that will not unmount or a container that will not die."
+                "First read the kubelet's log on that node, for a volume that will not unmount or a container that \
+                 will not die."
             };
             vec![
                 Step::new(first).run(held.node().map(|node| kubectl("describe", &node))),

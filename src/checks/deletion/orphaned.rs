@@ -34,14 +34,14 @@ pub const CHECK: Check = Check {
     on_files: OnFiles::Complete,
     alert: AlertTraits::USUAL,
     runbook: Runbook {
-        meaning: "The object's owner or parent is proven to be gone, and the object is still there. The orphans of one \
-                  parent are one problem. Its clock starts again whenever one of them goes, so a teardown that is \
+        meaning: "The object's owner or parent is proven to be gone, and the object is still there. The orphans of \
+                  one parent are one problem. Its clock starts again whenever one of them goes, so a teardown that is \
                   moving does not alert.",
         impact: "Nothing manages these objects. They hold quota, and what they stand for, such as a disk or a whole \
                  cluster, goes on costing money.",
         diagnosis: "Run `kubegap why KIND/NAME -n NAMESPACE` on the parent, which works though it is gone. It lists \
-                    what is left, and what holds each one. `kubegap_deletion_dependents_remaining` shows whether their \
-                    number is falling.",
+                    what is left, and what holds each one. `kubegap_deletion_dependents_remaining` shows whether \
+                    their number is falling.",
         mitigation: "If the orphans are terminating, repair the controller behind their finalizer. If they are not, \
                      make sure that nobody uses them, then delete them, which destroys whatever they hold. To keep \
                      one, create its parent again or remove the link to it. Removing a finalizer is the last resort, \
@@ -133,8 +133,8 @@ fn steps(orphan: &Orphan<'_>, context: &Context<'_>) -> Vec<Step> {
         ],
         Loss::Parent if !kept.is_empty() => vec![
             Step::new(format!(
-                "It is {kept}, so it may be in use: ask its user first. With {parent} gone, nothing will delete it when \
-                 they have finished. Create that again to take it back."
+                "It is {kept}, so it may be in use: ask its user first. With {parent} gone, nothing will delete it \
+                 when they have finished. Create that again to take it back."
             )),
             delete("Or"),
         ],
@@ -153,7 +153,8 @@ fn steps(orphan: &Orphan<'_>, context: &Context<'_>) -> Vec<Step> {
         ],
         Loss::Detached => vec![
             Step::new(format!(
-                "No rollout reaches it and nothing replaces it. Create {parent} again with the same selector, and it is adopted."
+                "No rollout reaches it and nothing replaces it. Create {parent} again with the same selector, and it \
+                 is adopted."
             )),
             Step::new("Or make sure that it serves no traffic, then delete it.")
                 .run(kubectl("delete", &object))
@@ -168,7 +169,8 @@ fn steps(orphan: &Orphan<'_>, context: &Context<'_>) -> Vec<Step> {
         ],
         Loss::NamespacedOwner => vec![
             Step::new(
-                "Have the controller that made it drop this ownerReference and clean up with a finalizer. Until then it outlives its owner.",
+                "Have the controller that made it drop this ownerReference and clean up with a finalizer. Until then \
+                 it outlives its owner.",
             ),
             delete("Once that has gone,"),
         ],

@@ -37,17 +37,17 @@ pub const CHECK: Check = Check {
     alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The HPA exists and does nothing. A target that KEDA, Flagger or Argo Rollouts parks at 0 is not \
-            reported.",
+                  reported.",
         impact: "The workload stays at its present size whatever the load, and looks autoscaled to anyone who checks.",
         diagnosis: "`kubectl describe hpa` shows the controller's conditions and events. For a missing metric, check \
-            that every container, sidecars too, requests the resource, and that `kubectl get apiservices` shows the \
-            metrics API as available.",
-        mitigation: "- `target-missing`: correct `scaleTargetRef`, or delete an HPA that has outlived its workload.\n\
-            - `scaled-to-zero`: scale the target to 1 or more, unless it is off on purpose.\n\
-            - `ambiguous`: keep one autoscaler, with the metrics of all.\n\
-            - `no-metrics`: repair the metrics API or the query.\n\
-            - `no-requests`: add the missing request, or scale on one container with a `ContainerResource` metric.\n\n\
-            Check the bounds first: the HPA acts on them as soon as it works again.",
+                    that every container, sidecars too, requests the resource, and that `kubectl get apiservices` \
+                    shows the metrics API as available.",
+        mitigation: "- `target-missing`: correct `scaleTargetRef`, or delete an HPA that has outlived its \
+                     workload.\n- `scaled-to-zero`: scale the target to 1 or more, unless it is off on purpose.\n- \
+                     `ambiguous`: keep one autoscaler, with the metrics of all.\n- `no-metrics`: repair the metrics \
+                     API or the query.\n- `no-requests`: add the missing request, or scale on one container with a \
+                     `ContainerResource` metric.\n\nCheck the bounds first: the HPA acts on them as soon as it works \
+                     again.",
     },
     evaluate,
 };
@@ -160,13 +160,28 @@ impl Autoscaler<'_, '_> {
                 None => format!("{} {}", rival.kind.name(), rival.name),
             };
             let list = format!("kubectl get hpa -n {}", quoted(&self.object.namespace));
-let (what, step) = match some_of(rivals().take(16).map(named)).as_str() {
-"" => (format!("The pods of {} are also selected by the target of another HPA.", self.reference),
-Step::new("Give each workload a selector that matches only its own pods.").risk("A selector cannot be edited, so this means replacing a workload.")),
-rivals => (format!("{} shares {} with {rivals}, so none of them scales it.", named(self.object), self.reference),
-Step::new("Keep one autoscaler and move the others' metrics into it. An HPA that has an owner comes back unless that goes.").risk("Check its bounds before you delete the rest, since it starts to scale at once.")),
-};
-Advice::new("cannot scale: another autoscaler has the same pods", what).quote_condition(self.object, condition).then(step.run(list))
+            let (what, step) = match some_of(rivals().take(16).map(named)).as_str() {
+                "" => (
+                    format!("The pods of {} are also selected by the target of another HPA.", self.reference),
+                    Step::new("Give each workload a selector that matches only its own pods.")
+                        .risk("A selector cannot be edited, so this means replacing a workload."),
+                ),
+                rivals => (
+                    format!(
+                        "{} shares {} with {rivals}, so none of them scales it.",
+                        named(self.object),
+                        self.reference
+                    ),
+                    Step::new(
+                        "Keep one autoscaler and move the others' metrics into it. An HPA that has an owner comes \
+                         back unless that goes.",
+                    )
+                    .risk("Check its bounds before you delete the rest, since it starts to scale at once."),
+                ),
+            };
+            Advice::new("cannot scale: another autoscaler has the same pods", what)
+                .quote_condition(self.object, condition)
+                .then(step.run(list))
         });
     }
 

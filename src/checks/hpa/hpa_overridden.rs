@@ -34,16 +34,18 @@ pub const CHECK: Check = Check {
     alert: AlertTraits { after_restart: AfterRestart::OverrideForgotten, ..AlertTraits::USUAL },
     runbook: Runbook {
         meaning: "A deploy, a command or a controller changed the replicas of an autoscaled object. The detail is the \
-            writer's field manager, or `unknown` if nobody owned the field afterwards. Only `kubegap serve` sees this, \
-            because the HPA's next write erases the evidence.",
+                  writer's field manager, or `unknown` if nobody owned the field afterwards. Only `kubegap serve` \
+                  sees this, because the HPA's next write erases the evidence.",
         impact: "After a cut, the pods that are left take all the load until the HPA has scaled up again and the new \
-            pods are ready. After a cut to 0, the HPA stops for good.",
-        diagnosis: "`kubegap_hpa_overrides_total` counts the overrides by manager, and the `kubegap_hpa_override_last_*` \
-            series give the time and both numbers. Compare the time with your deploys. A fall to exactly 1 often means \
-            that `replicas` was just removed from the manifest, which happens only once.",
+                 pods are ready. After a cut to 0, the HPA stops for good.",
+        diagnosis: "`kubegap_hpa_overrides_total` counts the overrides by manager, and the \
+                    `kubegap_hpa_override_last_*` series give the time and both numbers. Compare the time with your \
+                    deploys. A fall to exactly 1 often means that `replicas` was just removed from the manifest, \
+                    which happens only once.",
         mitigation: "If a manifest sets `replicas`, follow `kubegap explain hpa-replicas-pinned`: simply removing the \
-            field drops the workload to 1 once. To scale by hand or on a schedule, change the HPA's `minReplicas` or \
-            `maxReplicas` instead. The finding clears when the last override leaves the window.",
+                     field drops the workload to 1 once. To scale by hand or on a schedule, change the HPA's \
+                     `minReplicas` or `maxReplicas` instead. The finding clears when the last override leaves the \
+                     window.",
     },
     evaluate,
 };
@@ -138,12 +140,15 @@ fn steps(latest: &Override, target: &Object, autoscaler: &Object, context: &Cont
             [unpin(), vec![Step::new("If the field is gone already, this will not happen again.")]].concat()
         }
         ValueSource::Default => vec![edit_bounds(
-            "This happens once, so keep the field out of the manifest. If the workload is still short, raise the HPA's \
-             minReplicas for a while.",
+            "This happens once, so keep the field out of the manifest. If the workload is still short, raise the \
+             HPA's minReplicas for a while.",
         )],
         ValueSource::Direct => [
             edit_bounds("To scale it by hand, change the HPA's minReplicas or maxReplicas instead of the replicas."),
-            Step::new("If the writer is a controller, have it leave the field alone, or describe its rightful writes in a profile."),
+            Step::new(
+                "If the writer is a controller, have it leave the field alone, or describe its rightful writes in a \
+                 profile.",
+            ),
         ]
         .into_iter()
         .chain(Step::edit_the_owner(context.state, target))

@@ -30,20 +30,19 @@ pub const CHECK: Check = Check {
     on_files: OnFiles::Spec,
     alert: AlertTraits::USUAL,
     runbook: Runbook {
-        meaning: "Both a manifest and an autoscaler set this workload's replicas. In files, kubegap sees the field. In \
-            a cluster it needs firm evidence: kubectl's last-applied annotation has the field, a server-side applier \
-            alone owns it, or a deploy has just written it.",
+        meaning: "Both a manifest and an autoscaler set this workload's replicas. In files, kubegap sees the field. \
+                  In a cluster it needs firm evidence: kubectl's last-applied annotation has the field, a server-side \
+                  applier alone owns it, or a deploy has just written it.",
         impact: "Each deploy resets the workload to the manifest's number, however many replicas the load needs. A \
-            server-side apply that is not forced fails with a conflict instead.",
+                 server-side apply that is not forced fails with a conflict instead.",
         diagnosis: "Render the manifests and run `kubegap check -f` on them. In the cluster, `kubectl apply \
-            view-last-applied` and `kubectl get --show-managed-fields -o yaml` show who sets the field.",
-        mitigation: "Simply removing the field drops the workload to 1 once. To avoid that:\n\n\
-            - kubectl, client-side: delete it with `kubectl apply edit-last-applied` first, then from the manifest.\n\
-            - Server-side apply and Flux: remove it after the HPA has scaled, and so owns the field.\n\
-            - Argo CD: add `/spec/replicas` to `ignoreDifferences`, with the sync option \
-            `RespectIgnoreDifferences=true`.\n\
-            - Helm: render it only when autoscaling is off and release that at a quiet time, or render the live count \
-            with `lookup`.",
+                    view-last-applied` and `kubectl get --show-managed-fields -o yaml` show who sets the field.",
+        mitigation: "Simply removing the field drops the workload to 1 once. To avoid that:\n\n- kubectl, \
+                     client-side: delete it with `kubectl apply edit-last-applied` first, then from the manifest.\n- \
+                     Server-side apply and Flux: remove it after the HPA has scaled, and so owns the field.\n- Argo \
+                     CD: add `/spec/replicas` to `ignoreDifferences`, with the sync option \
+                     `RespectIgnoreDifferences=true`.\n- Helm: render it only when autoscaling is off and release \
+                     that at a quiet time, or render the live count with `lookup`.",
     },
     evaluate,
 };
@@ -95,8 +94,16 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
         }
         findings.add(finding, || {
             let range = min.zip(max).map(|(min, max)| format!(" between {min} and {max}")).unwrap_or_default();
-            let what = format!("Its manifest sets replicas: {0}{1}, though {2} {3} scales it{range}. Each deploy will try to reset it to {0}.", pin.replicas, pin.evidence, autoscaler.kind.name(), autoscaler.name);
-Advice::new(format!("is autoscaled, and each deploy resets it to {}", pin.replicas), what).then(unpinning::steps(pin.tool, target, context.state))
+            let what = format!(
+                "Its manifest sets replicas: {0}{1}, though {2} {3} scales it{range}. Each deploy will try to reset \
+                 it to {0}.",
+                pin.replicas,
+                pin.evidence,
+                autoscaler.kind.name(),
+                autoscaler.name
+            );
+            Advice::new(format!("is autoscaled, and each deploy resets it to {}", pin.replicas), what)
+                .then(unpinning::steps(pin.tool, target, context.state))
         });
     }
 }

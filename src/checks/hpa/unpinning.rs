@@ -14,26 +14,29 @@ pub fn steps(tool: Option<Tool>, target: &Object, state: &State) -> Vec<Step> {
     let edit_last_applied = || kubectl("apply edit-last-applied", &target.reference());
     let step = match tool {
         Some(Tool::Helm) => Step::new("Make the Helm chart render replicas only when autoscaling is off.")
-            .run("{{- if not .Values.autoscaling.enabled }}\nreplicas: {{ .Values.replicaCount }}\n{{- end }}".to_owned())
+            .run(
+                "{{- if not .Values.autoscaling.enabled }}\nreplicas: {{ .Values.replicaCount }}\n{{- end }}"
+                    .to_owned(),
+            )
             .risk(format!(
-                "{DROPS_TO_ONE}, at the next upgrade: release that at a quiet time, or render the live count with lookup \
-                 instead."
+                "{DROPS_TO_ONE}, at the next upgrade: release that at a quiet time, or render the live count with \
+                 lookup instead."
             )),
         Some(Tool::ArgoCd) => Step::new(
             "In the Argo CD Application's spec, add /spec/replicas to ignoreDifferences and set the sync option \
              RespectIgnoreDifferences=true. Without the option, a sync still writes it.",
         )
         .run(format!(
-            "ignoreDifferences: [{{group: {}, kind: {}, name: {}, jsonPointers: [/spec/replicas]}}]\n\
-             syncPolicy: {{syncOptions: [RespectIgnoreDifferences=true]}}",
+            "ignoreDifferences: [{{group: {}, kind: {}, name: {}, jsonPointers: [/spec/replicas]}}]\nsyncPolicy: \
+             {{syncOptions: [RespectIgnoreDifferences=true]}}",
             Value::from(target.kind.group()),
             Value::from(target.kind.name()),
             Value::from(target.name.as_str()),
         ))
         .risk(format!("{DROPS_TO_ONE}.")),
         Some(Tool::Flux) => Step::new(
-            "Suspend the Flux Kustomization or HelmRelease, remove replicas from its source, and resume once the HPA has \
-             scaled and so owns the field. This shows who owns it.",
+            "Suspend the Flux Kustomization or HelmRelease, remove replicas from its source, and resume once the HPA \
+             has scaled and so owns the field. This shows who owns it.",
         )
         .run(kubectl("get --show-managed-fields -o yaml", &target.reference()))
         .risk(format!("{DROPS_TO_ONE}, as does a HelmRelease that applies client-side: choose a quiet time.")),
@@ -43,8 +46,8 @@ pub fn steps(tool: Option<Tool>, target: &Object, state: &State) -> Vec<Step> {
                 .risk(format!("{DROPS_TO_ONE}."))
         }
         Some(Tool::Kubectl) | None => Step::new(
-            "Leave replicas out of the manifest. With server-side apply, remove it after the HPA has scaled and so owns \
-             it. With client-side apply, first delete it from the last applied configuration.",
+            "Leave replicas out of the manifest. With server-side apply, remove it after the HPA has scaled and so \
+             owns it. With client-side apply, first delete it from the last applied configuration.",
         )
         .run(edit_last_applied())
         .risk(format!("{DROPS_TO_ONE}, if it is already deployed.")),

@@ -32,16 +32,18 @@ pub const CHECK: Check = Check {
     alert: AlertTraits::USUAL,
     runbook: Runbook {
         meaning: "The status of a custom resource says, in a condition or a phase, that its controller has failed or \
-            that it is not ready. What is paused, idle or being deleted is not reported, and nor is a status that \
-            describes an older spec. Owners that repeat the failure are part of the same problem.",
+                  that it is not ready. What is paused, idle or being deleted is not reported, and nor is a status \
+                  that describes an older spec. Owners that repeat the failure are part of the same problem.",
         impact: "What the resource stands for is missing or out of date: a certificate is not renewed, a release is \
-            not rolled out, a secret is not refreshed. What was delivered before may go on working, which hides this.",
-        diagnosis: "The finding quotes the controller's reason and message, from the deepest object that gives one. If \
-            those do not say enough, read the object's events and the operator's log. If many objects of one operator \
-            fail together, suspect its credentials or the service behind it.",
+                 not rolled out, a secret is not refreshed. What was delivered before may go on working, which hides \
+                 this.",
+        diagnosis: "The finding quotes the controller's reason and message, from the deepest object that gives one. \
+                    If those do not say enough, read the object's events and the operator's log. If many objects of \
+                    one operator fail together, suspect its credentials or the service behind it.",
         mitigation: "Correct what the message names, where the object is defined: an owner or a deploy tool undoes \
-            any other edit. Most operators then retry by themselves. Do not delete the object to force a retry, since \
-            its operator may then delete what it stands for. If kubegap misreads this kind, correct that in a profile.",
+                     any other edit. Most operators then retry by themselves. Do not delete the object to force a \
+                     retry, since its operator may then delete what it stands for. If kubegap misreads this kind, \
+                     correct that in a profile.",
     },
     evaluate,
 };
@@ -114,7 +116,8 @@ fn advice(Troubled { object, verdict, .. }: &Troubled<'_>, context: &Context<'_>
         VerdictKind::Failed => (
             "is failing",
             "Its controller reports that it cannot deliver the spec",
-            "Correct what the controller reports. If that does not say enough, read the object's events and the operator's log.",
+            "Correct what the controller reports. If that does not say enough, read the object's events and the \
+             operator's log.",
         ),
         VerdictKind::NotReady | VerdictKind::Undecided => (
             "is not ready",

@@ -40,9 +40,11 @@ pub fn abandoned_advice(pod: &Object) -> Advice {
          ready before it replaces it.",
         pod.name
     );
-    let step = Step::new("Delete the pod, and it returns with the wanted revision.").run(kubectl("delete", &pod.reference())).risk(
-        "Its volume claims are kept and its emptyDir volumes are lost. First check that the wanted version can read \
-         what this one wrote.",
-    );
+    let step = Step::new("Delete the pod, and it returns with the wanted revision.")
+        .run(kubectl("delete", &pod.reference()))
+        .risk(
+            "Its volume claims are kept and its emptyDir volumes are lost. First check that the wanted version can \
+             read what this one wrote.",
+        );
     Advice::new("a pod of an abandoned revision blocks it", what).then(step)
 }

@@ -83,8 +83,8 @@ impl Problems {
             last_seen(SIGHTED),
         );
         let sight = Column::label("sight", "Now", 95).colored(&[named_values(&[("blind", "unknown", BLIND_COLOR)])]);
-        let description = "The problems that alert: gravest first, then oldest. A blind cluster's are those that it had \
-            when it was last in sight. A problem links to its details, and a check to its runbook.";
+        let description = "The problems that alert: gravest first, then oldest. A blind cluster's are those that it \
+                           had when it was last in sight. A problem links to its details, and a check to its runbook.";
         let words = ["Needs somebody now", description];
         list(words, height, &[now, last_known], [sight], Column::time(0, "Since"))
     }
@@ -125,7 +125,7 @@ impl Problems {
         let elsewhere = format!("{} and on (<cluster>, check) {}", of("<scope>"), self.due(""));
         let findings = format!("1000 * ({} or on (<cluster>, check) {elsewhere})", of("<namespaced>"));
         let description = "Every object with a finding, newest first. Where a chosen problem has none in its own \
-            namespace, its check's findings in the others are shown.";
+                           namespace, its check's findings in the others are shown.";
         Table {
             words: ["Affected objects", description],
             size: [FULL_WIDTH, 8],
@@ -151,7 +151,8 @@ impl Problems {
             format!(r#"label_replace(vector({level}), "severity", "{severity}", "", "")"#)
         };
         let alerted = format!(
-            "max by (<cluster>, <namespace>, kind, name, check) (0 * ({} <= time()) + on (severity) group_left () ({}))",
+            "max by (<cluster>, <namespace>, kind, name, check) (0 * ({} <= time()) + on (severity) group_left () \
+             ({}))",
             self.due(""),
             levels.clone().map(level).join(" or ")
         );
@@ -210,8 +211,8 @@ fn list<const N: usize>(words: [&str; 2], height: u32, queries: &[String], flags
     };
     let page = format!("/d/kubegap-${{__data.fields.family}}?{KEPT}");
     let details = format!(
-        "{page}&{ITS_CLUSTER}&var-namespace=${{__data.fields.<namespace>:percentencode}}\
-         &var-name=${{__data.fields.name:percentencode}}"
+        "{page}&{ITS_CLUSTER}&var-namespace=${{__data.fields.<namespace>:percentencode}}&var-name=${{__data.fields.\
+         name:percentencode}}"
     );
     let severities = SEVERITIES.map(|(name, _, color)| (if name == "info" { "zinfo" } else { name }, name, color));
     let severity = Column::label("severity", "Severity", 90).colored(&[named_values(&severities)]);

@@ -37,8 +37,9 @@ pub fn graph(words: Words<'_>, mut series: Vec<Series>) -> Panel {
 pub fn banner(width: u32) -> Panel {
     let partial = "(kubegap_unjudged_objects{<scope>} or kubegap_problems_truncated{<scope>} > 0)";
     let whole = format!("vector(1) unless on () {} unless on () {partial}", blind());
-    let description = "A cluster is blind while no replica of kubegap is scraped there, or none can read every kind that it \
-        needs. Its problems are incomplete if some objects get no verdict, or some problems are beyond the cap.";
+    let description = "A cluster is blind while no replica of kubegap is scraped there, or none can read every kind \
+                       that it needs. Its problems are incomplete if some objects get no verdict, or some problems \
+                       are beyond the cap.";
     let series = [
         blind_series(),
         in_clusters("Incomplete", &format!("count by (<cluster>) {partial}")).with("color", fixed_color("orange")),

@@ -30,7 +30,8 @@ pub fn watch_permit() -> Option<WatchPermit> {
 
 pub fn exhausted() -> RequestError {
     let cause = format!(
-        "the limit of {} open files leaves none to watch this kind; raise it (ulimit -Hn), or watch fewer namespaces or kinds",
+        "the limit of {} open files leaves none to watch this kind; raise it (ulimit -Hn), or watch fewer namespaces \
+         or kinds",
         *LIMIT
     );
     RequestError::new(Fault::Connection, cause)

@@ -83,12 +83,16 @@ impl InputNotes {
         }
         if is_complete && self.is_dump && !self.has_namespaces {
             notes.push(
-                "this dump has no namespaces, so it is not a whole cluster; with --complete, what it leaves out counts as deleted".into(),
+                "this dump has no namespaces, so it is not a whole cluster; with --complete, what it leaves out \
+                 counts as deleted"
+                    .into(),
             );
         }
         if self.has_managers == Some(false) {
             notes.push(
-                "this dump does not say who writes replicas, so findings on autoscalers may be missing; take it with `kubectl get --show-managed-fields`".into(),
+                "this dump does not say who writes replicas, so findings on autoscalers may be missing; take it with \
+                 `kubectl get --show-managed-fields`"
+                    .into(),
             );
         }
         Ok(notes)

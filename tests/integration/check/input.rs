@@ -39,7 +39,8 @@ fn a_configuration_is_the_same_however_it_was_saved() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("kubegap.yaml");
     let texts = [
-        "# café\n---\nmutes:\n  - {check: pdb-never-allows, name: no, reason: &why known}\n  - {name: 12e4567, reason: *why}\n",
+        "# café\n---\nmutes:\n  - {check: pdb-never-allows, name: no, reason: &why known}\n  - {name: 12e4567, \
+         reason: *why}\n",
         r#"{"mutes": [{"reason": "known", "name": "no", "check": "pdb-never-allows"}]}"#,
     ];
     for file in texts.into_iter().flat_map(as_saved) {

@@ -235,7 +235,8 @@ fn a_pod_is_stranded_exactly_where_the_scheduler_finds_no_node_for_it() {
     // It starts again once all is in place, so that it decides on no half-made cluster.
     cluster.control("stop-scheduler");
     cluster.apply_yaml(
-        "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: a, overhead: {podFixed: {cpu: 600m}}}
+        "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: a, overhead: {podFixed: \
+         {cpu: 600m}}}
 ---
 {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 100}",
     );

@@ -136,9 +136,9 @@ fn labels_that_look_like_booleans_and_numbers() {
 
 #[test]
 fn unknown_kinds_are_rows_and_other_tools_files_are_not() {
-    let others = "---\n{apiVersion: a.test/v1, items: [1, {b: 2}], kind: Widget, metadata: {name: w}}\n\
-                  ---\n{apiVersion: a.test/v1, kind: AccessList, metadata: {name: l, uid: u}, spec: {items: []}}\n\
-                  ---\n{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, resources: [a]}\n";
+    let others = "---\n{apiVersion: a.test/v1, items: [1, {b: 2}], kind: Widget, metadata: {name: \
+                  w}}\n---\n{apiVersion: a.test/v1, kind: AccessList, metadata: {name: l, uid: u}, spec: {items: \
+                  []}}\n---\n{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, resources: [a]}\n";
     let names = rows(format!("{MANIFESTS}{others}")).iter().map(|row| row.reference().to_string()).collect_vec();
     assert_eq!((names.len(), &names[..2]), (5, ["AccessList l", "Widget default/w"].map(String::from).as_slice()));
 }
@@ -146,8 +146,10 @@ fn unknown_kinds_are_rows_and_other_tools_files_are_not() {
 #[test]
 fn a_custom_resource_may_come_before_its_definition() {
     let widget = "{apiVersion: a.test/v1, kind: Widget, metadata: {name: w}, spec: {size: 3}}";
-    let definition = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.a.test},
-        spec: {group: a.test, scope: Cluster, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true,
+    let definition = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: \
+                      widgets.a.test},
+        spec: {group: a.test, scope: Cluster, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: \
+                      true,
         subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}}]}}";
     let read = rows(format!("{widget}\n---\n{definition}"));
     assert_eq!(read, rows(format!("{definition}\n---\n{widget}")));
