@@ -18,7 +18,7 @@ pub fn words(text: impl Display) -> Markup {
         @for (index, word) in safe(text).split(' ').enumerate() {
             @if index > 0 { " " }
             @if word.len() > LONGEST_WORD {
-                span.word { @for part in word.split_inclusive(['/', '.', ':', ',', '=', '_']) { (part) wbr; } }
+                span.word { @for part in parts(word) { (part) wbr; } }
             } @else if word.contains('-') {
                 span.word { (word) }
             } @else {
@@ -26,6 +26,22 @@ pub fn words(text: impl Display) -> Markup {
             }
         }
     }
+}
+
+/// The name of a kind that is itself too long, such as ValidatingWebhookConfiguration, is parted at its capitals.
+fn parts(word: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for part in word.split_inclusive(['/', '.', ':', ',', '=', '_']) {
+        let mut start = 0;
+        if part.len() > LONGEST_WORD {
+            for (capital, _) in part.match_indices(|c: char| c.is_ascii_uppercase()) {
+                parts.push(&part[start..capital]);
+                start = capital;
+            }
+        }
+        parts.push(&part[start..]);
+    }
+    parts
 }
 
 /// `2027-06-30 09:00:00 UTC`.
