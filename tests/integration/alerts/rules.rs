@@ -34,10 +34,13 @@ pub const ALERTS: [(&str, &str, u64); 18] = [
 const RULES: &str = "alerts/kubegap.rules.yaml";
 const RELEASED: &str = "tests/integration/alerts/released/rules.yaml";
 
+/// One run for each case, so that each has the whole deadline.
 fn promtool(rules: &str, tests: &[Value]) {
-    let file = NamedTempFile::new().unwrap();
-    fs::write(&file, json!({ "rule_files": [rules], "tests": tests }).to_string()).unwrap();
-    tool("promtool").args(["test", "rules"]).arg(file.path()).run().exits(0);
+    for test in tests {
+        let file = NamedTempFile::new().unwrap();
+        fs::write(&file, json!({ "rule_files": [rules], "tests": [test] }).to_string()).unwrap();
+        tool("promtool").args(["test", "rules"]).arg(file.path()).run().exits(0);
+    }
 }
 
 fn test(series: Vec<Value>, expected: Value) -> [Value; 1] {
