@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import crds
 from rig import replay
-from rig.clients import Kubegap, expect, wait_until
+from rig.clients import Kubegap, wait_until
 from rig.objects import Json
 from rig.shape import CRD
 from rig.tables import Measure, Settings, Trial, cell, logged, median, number, table, verdict
@@ -31,8 +31,9 @@ def run(settings: Settings) -> str:
         for count in (0, objects)
     }
     added = median(trials[objects], PEAK) - median(trials[0], PEAK)
-    expect("series, as with no objects", median(trials[objects], SERIES), median(trials[0], SERIES))
-    notes = {0: "", objects: f"{number(added)} MiB; " + verdict("at most 20 MiB", added <= 20)}
+    is_flat = median(trials[objects], SERIES) == median(trials[0], SERIES)
+    targets = [verdict("at most 20 MiB", added <= 20), verdict("no more series", is_flat)]
+    notes = {0: "", objects: "; ".join([f"{number(added)} MiB", *targets])}
     rows = [[f"{count:,}", cell(runs, PEAK), cell(runs, SERIES), notes[count]] for count, runs in trials.items()]
     return table([f"Healthy objects of 5 KB, in {kinds} CRDs", PEAK.title, SERIES.title, "Added"], rows)
 
