@@ -80,7 +80,7 @@ fn replay_the_incident(cluster: &Cluster, sample: &Value) {
             && scrape.findings(&[("check", "replicas-ignored"), ("reason", "unsafe-size")]).len() == 1
     });
     let fix = exporter.findings(&[("check", "replicas-ignored")])[0]["fix"].to_string();
-    assert!(fix.contains("set spec.allowUnsafeConfigurations: true") && fix.contains("The risk is"), "{fix}");
+    assert!(fix.contains("set spec.allowUnsafeConfigurations: true") && fix.contains("cuts every client off"), "{fix}");
 
     namespace.patch(MYSQL, &name, &json!({ "spec": { "allowUnsafeConfigurations": true } }));
     run_proxies(&namespace, &database, 1);
