@@ -19,10 +19,10 @@ objects:
     status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, lastTransitionTime: now-25m}]}
 steps:
   - name: a pod was evicted from a lost node, and its replacement has no room
-    findings: [replicas-short/node-unavailable ReplicaSet shop/web]
+    findings: [replicas-short/node-unavailable ReplicaSet shop/web, deletion-stuck/node Pod shop/web-b recent]
   - name: the nodes are still the cause when a second goes, before its pod is evicted
     patch:
       - {<<: *node, metadata: {name: three}, status: &second {conditions: [{type: Ready, status: Unknown, lastTransitionTime: now}]}}
       - {<<: *third, status: *second}
       - {<<: *web, status: {readyReplicas: 1}}
-    findings: [replicas-short/node-unavailable ReplicaSet shop/web]
+    findings: [replicas-short/node-unavailable ReplicaSet shop/web, deletion-stuck/node Pod shop/web-b recent]
