@@ -77,7 +77,7 @@ fn advice(reason: Reason, name: &str, object: &Object, message: &str) -> Advice 
                 "Free some of the quota, fit the pods' requests to it, or have it raised. A rollout needs room for \
                  its surge pods too.",
             );
-            Advice::new(format!("{quota} is used up"), format!("{quota} has no room for new pods."))
+            Advice::new(format!("{quota} is used up"), format!("{quota} has no room for what it needs to create."))
                 .then(step.run(list).risk("A higher quota lets the namespace take more of the cluster."))
         }
         Reason::Admission => {

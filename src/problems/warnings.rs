@@ -135,6 +135,9 @@ fn flaw_of(Subject { group, kind, plural }: &Subject, context: &Context<'_>) -> 
     if let Some((bare, _)) = group.split_once('/') {
         return Some(format!("the group {group} has a version in it, and should be {bare}"));
     }
+    if kind.is_empty() || !kind.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-') {
+        return Some(format!("the kind {kind:?} should be a name of ASCII letters and digits"));
+    }
     let served = || context.state.all(Builtin::Crd.kind()).filter_map(Object::crd).map(|crd| &crd.resource);
     let own = Kind::new(group, kind);
     if context.state.resource(&own).is_some() || served().any(|resource| resource.kind == own) {
@@ -143,6 +146,8 @@ fn flaw_of(Subject { group, kind, plural }: &Subject, context: &Context<'_>) -> 
     match served().find(|resource| resource.kind.group() == group && resource.plural == plural.as_str()) {
         Some(resource) => Some(format!("{plural}.{group} are of the kind {}, not {kind}", resource.kind.name())),
         None if kind.starts_with(char::is_lowercase) => Some(format!("the kind {kind} should begin with a capital")),
-        None => None,
+        None => (context.state.tables().map(|table| &table.resource.kind))
+            .find(|read| read.group() == group && read.name().eq_ignore_ascii_case(kind))
+            .map(|read| format!("the kind is spelled {}, not {kind}", read.name())),
     }
 }

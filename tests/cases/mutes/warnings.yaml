@@ -18,6 +18,8 @@ config:
         - {group: example.test, kind: cache, plural: caches}
         - {group: example.test/v1, kind: Cache, plural: caches}
         - {group: example.test, kind: Queues, plural: queues}
+        - {group: example.test, kind: TOPIC, plural: topics}
+        - {group: example.test, kind: Ｔopic, plural: topics}
         - {group: example.test, kind: Queue, plural: queues}
         - {group: elsewhere.test, kind: NotInstalled, plural: notinstalleds}
 templates:
@@ -31,6 +33,7 @@ objects:
     kind: CustomResourceDefinition
     metadata: {name: queues.example.test}
     spec: {group: example.test, scope: Namespaced, names: {kind: Queue, plural: queues}, versions: [{name: v1, served: true, storage: true}]}
+  - {apiVersion: example.test/v1, kind: Topic, metadata: {namespace: shop, name: news}}
   - {<<: *budget, metadata: {namespace: shop, name: muted, labels: {tier: batch}}}
   - {<<: *budget, metadata: {namespace: shop, name: annotated, annotations: {kubegap/mute: pdb-selects-nothing}}}
   - <<: *budget
@@ -51,12 +54,14 @@ steps:
       - &small "The profile caches matches no object: the kind cache should begin with a capital."
       - &version "The profile caches matches no object: the group example.test/v1 has a version in it, and should be example.test."
       - &plural "The profile caches matches no object: queues.example.test are of the kind Queue, not Queues."
+      - &capitals "The profile caches matches no object: the kind is spelled Topic, not TOPIC."
+      - &wide 'The profile caches matches no object: the kind "Ｔopic" should be a name of ASCII letters and digits.'
       - The annotation kubegap/mute on PodDisruptionBudget shop/listed names replicas-shrot, which is no check; the nearest is replicas-short.
       - The annotation kubegap/mute on PodDisruptionBudget shop/listed has an entry that is not the name of a check.
       - The annotation kubegap/mute on PodDisruptionBudget shop/listed cannot mute orphaned, which annotationMutes does not allow.
       - "The annotation kubegap/mute on PodDisruptionBudget shop/listed does not mute replicas-short: write its date as in replicas-short@2027-06-30."
       - The annotation kubegap/mute on PodDisruptionBudget shop/listed for pdb-selects-nothing expired at 2027-01-01T00:00:00Z.
-    metrics: {kubegap_config_warnings: 14}
+    metrics: {kubegap_config_warnings: 16}
   - name: while a kind is lost, what matches nothing may match one of those
     coverage: {PodDisruptionBudget: stale}
     warnings:
@@ -65,3 +70,5 @@ steps:
       - *small
       - *version
       - *plural
+      - *capitals
+      - *wide
