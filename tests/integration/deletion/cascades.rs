@@ -112,7 +112,7 @@ fn a_claim_is_held_by_the_finished_pod_that_mounts_it() {
     web.expect(&["deletion-stuck/dependents PersistentVolumeClaim"], ["Pod", "report"]);
     let printed = web.why("pvc/data");
     assert_in_order(&printed, &["mounted by Pod", "Root: Pod", "loses only their logs"]);
-    let command = printed.split('`').find(|part| part.starts_with("kubectl delete")).unwrap();
+    let command = printed.lines().map(str::trim).find(|part| part.starts_with("kubectl delete")).unwrap();
     web.cluster.kubectl(&command.split(' ').skip(1).collect::<Vec<_>>());
     web.exporter.wait_for_no_finding(&[("namespace", &web.namespace.name)]);
 }

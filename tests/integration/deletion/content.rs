@@ -60,6 +60,7 @@ fn why_refuses_what_it_cannot_trace_and_explains_findings_of_other_families() {
     for finding in report["findings"].as_array().unwrap() {
         let text = |key: &str| finding[key].as_str().unwrap();
         let object = format!("{}.{}/{}", text("kind"), text("group"), text("name"));
-        assert_in_order(&demo(&[&object, "-n", text("namespace")]).exits(0).stdout, &[text("name"), "Root: ", "Fix"]);
+        let namespace = Some(text("namespace")).filter(|name| !name.is_empty()).unwrap_or("default");
+        assert_in_order(&demo(&[&object, "-n", namespace]).exits(0).stdout, &[text("name"), "Root: ", "Fix"]);
     }
 }

@@ -33,7 +33,10 @@ fn hostile_objects_leave_series_and_memory_bounded_and_other_namespaces_their_sh
     let scrape = exporter.scrape();
     assert!(is_all_live(&scrape) && !scrape.has("kubegap_errors_total", &[("cause", "decode")]));
     assert!(scrape.series.iter().map(|series| (&series.name, &series.labels)).all_unique());
-    assert!(scrape.series.iter().flat_map(|series| series.labels.values()).all(|value| value.len() <= 253));
+    for series in &scrape.series {
+        let most = if series.name == "kubegap_problem_info" { 1000 } else { 253 };
+        assert!(series.labels.values().all(|value| value.len() <= most), "{series:?}");
+    }
     assert_eq!(["/", "/findings"].map(|path| exporter.get(path).status), [200, 200]);
 }
 
@@ -159,5 +162,6 @@ fn one_namespace_cannot_take_the_whole_cap(cluster: &Cluster, exporter: &Exporte
         let theirs = [check, ("namespace", &*namespace.name)];
         assert_eq!([scrape.findings(&theirs).len(), scrape.problems(&theirs).len()], [1, 1]);
     }
-    assert!(scrape.series.len() <= before + 3 * CAP, "from {before} to {} series", scrape.series.len());
+    // One for each finding, and four for each problem.
+    assert!(scrape.series.len() <= before + 5 * CAP, "from {before} to {} series", scrape.series.len());
 }

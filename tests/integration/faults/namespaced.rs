@@ -43,7 +43,7 @@ fn roles_alone_suffice_and_the_checks_that_cannot_run_are_named() {
     }
     assert_eq!(["Namespace", "Node"].map(|kind| state_of(&scrape, kind)), [Some("not-granted"); 2]);
     let unevaluated = scrape.select("kubegap_check_evaluated", &[]).into_iter().filter(|series| series.value == 0.0);
-    assert_eq!(unevaluated.map(|series| series.label("check")).collect_vec(), ["drain-blocked"]);
+    assert_eq!(unevaluated.map(|series| series.label("check")).collect_vec(), ["drain-blocked", "webhook-failing"]);
     let named = check().json()["notEvaluated"].to_string();
     assert!(named.contains("drain-blocked") && named.contains("nodes (not-granted)"), "{named}");
 

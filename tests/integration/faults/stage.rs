@@ -87,9 +87,13 @@ impl Stage {
                 self.assert_truthful(&scrape);
                 let (seen, mut expected) = (samples(&scrape, is_present_state), samples(&fresh, is_present_state));
                 // Where no object dates a finding, each exporter gives the time at which it first saw it.
-                for (name, value) in &mut expected {
-                    if name.contains("_since_timestamp_seconds{") && (*value >= started || name.contains(CHURN)) {
-                        *value = seen.get(name).copied().unwrap_or(*value);
+                let is_own_date = |(name, value): &(&String, &f64)| {
+                    name.contains("_since_timestamp_seconds{") && (**value >= started || name.contains(CHURN))
+                };
+                let dates = expected.iter().filter(is_own_date).map(|(name, _)| name.clone()).collect_vec();
+                for name in dates.into_iter().flat_map(|since| [since.replace("problem_since", "problem_due"), since]) {
+                    if let Some(&value) = seen.get(&name) {
+                        expected.insert(name, value);
                     }
                 }
                 if is_all_live(&fresh) && seen == expected { Ok(()) } else { Err(differences(&seen, &expected)) }

@@ -34,7 +34,7 @@ fn a_helm_upgrade_that_the_hpa_repairs_between_scrapes_is_one_override() {
     let rendered = helm("template", &[]).stdout;
     let check = ["check", "-f", "-", "--only", "hpa-replicas-pinned", "-o", "json"];
     let foreseen = kubegap(&check).run_with_stdin(rendered).exits(1).json();
-    assert_says(&foreseen["findings"].to_string(), &["`replicas: 1`", "Helm chart", "drops the workload to 1 once"]);
+    assert_says(&foreseen["findings"].to_string(), &["sets replicas: 1", "Helm chart", "drops the workload to 1 once"]);
 
     let exporter = Exporter::start(&cluster);
     demand.set("web", 50);

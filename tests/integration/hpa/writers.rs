@@ -73,7 +73,7 @@ fn client_side_writes_are_counted_under_their_tools() {
 
     stage.apply(&deployment("web", 5), &[]).exits(0);
     stage.expect(&[("kubectl down", 1), ("kubectl-client-side-apply up", 1)]);
-    assert_says(&stage.advice("hpa-replicas-pinned"), &["`replicas: 5`", "edit-last-applied"]);
+    assert_says(&stage.advice("hpa-replicas-pinned"), &["sets replicas: 5", "edit-last-applied"]);
 
     stage.let_the_hpa_scale(7);
     stage.apply(&without_replicas("web"), &[]).exits(0);
@@ -86,7 +86,7 @@ fn client_side_writes_are_counted_under_their_tools() {
 fn server_side_writes_are_counted_under_their_appliers() {
     let flux = ["--server-side", "--field-manager=kustomize-controller"];
     let stage = Stage::new(&deployment("web", 3), &flux);
-    assert_says(&stage.advice("hpa-replicas-pinned"), &["`replicas: 3`", "Flux"]);
+    assert_says(&stage.advice("hpa-replicas-pinned"), &["sets replicas: 3", "Flux"]);
 
     stage.let_the_hpa_scale(6);
     assert!(stage.apply(&deployment("web", 3), &flux).exits(1).stderr.contains("conflict"));
