@@ -112,10 +112,15 @@ impl<'a> Subject<'a> {
         fs::write(&self.token, self.stage.service_account_token(&self.home.name, &unique("next"))).unwrap();
     }
 
-    /// The lines of its log that are about this kind.
+    /// The lines of its log about the state of this kind.
     pub fn log_of(&self, kind: &str) -> Vec<String> {
         let subject = format!(" kind={kind}");
-        self.exporter.stderr().lines().filter(|line| line.contains(&subject)).map(str::to_owned).collect()
+        self.exporter
+            .stderr()
+            .lines()
+            .filter(|line| line.contains(&subject) && line.contains(" state="))
+            .map(str::to_owned)
+            .collect()
     }
 }
 
