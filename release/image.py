@@ -32,10 +32,12 @@ def build() -> Path:
     host = subprocess.run(["rustc", "--print", "host-tuple"], check=True, stdout=subprocess.PIPE, text=True)
     cargo = ["cargo", "build", "--release", "--locked", "--bin=kubegap", f"--target={host.stdout.strip()}"]
     flags = f"{os.environ.get('RUSTFLAGS', '')} -C target-feature=+crt-static".strip()
+    # `cargo test` sets these, and a build script that sees them change makes Cargo build everything above it again.
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("CARGO_PKG", "CARGO_MANIFEST"))}
     built = subprocess.run(
         [*cargo, "--message-format=json-render-diagnostics"],
         cwd=CHECKOUT,
-        env={**os.environ, "RUSTFLAGS": flags},
+        env={**inherited, "RUSTFLAGS": flags},
         check=True,
         stdout=subprocess.PIPE,
     )
