@@ -55,6 +55,7 @@ impl Evaluation {
         dates::date(&mut findings, &withdrawn, context, first_seen);
         findings.iter_mut().for_each(|finding| settings::apply(finding, context));
         let edges = roots::resolve(&mut findings);
+        dates::restart_after_cluster_faults(&mut findings, context, first_seen);
         findings.iter_mut().for_each(|finding| settings::apply_policies(finding, context));
         edges.pass_steps_up(&mut findings);
         if depth == Depth::Explained {

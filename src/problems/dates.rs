@@ -17,6 +17,8 @@ const LAG: Duration = Duration::from_mins(1);
 pub struct FirstSeen {
     /// The reason is not part of the key, so that a change of reason does not start the wait again.
     dates: HashMap<(ObjectRef, Text, CheckId), Time>,
+    /// The findings that have had the cluster as their root, and when that ended.
+    recovering: HashMap<(ObjectRef, Text, CheckId), Option<Time>>,
     /// When the evaluation before was, and how many watches were live for it.
     last_evaluation: Option<(Time, usize)>,
     /// Of the state that it saw.
@@ -43,6 +45,30 @@ pub fn date(
         None => {}
     }
     findings.iter_mut().for_each(|finding| finding.since = finding.since.map(|since| since.min(context.now)));
+}
+
+/// A node is ready again some moments before its pods are. Their workloads are then short on their own account, with
+/// timestamps as old as the outage, so their wait starts again.
+pub fn restart_after_cluster_faults(
+    findings: &mut [Finding],
+    context: &Context<'_>,
+    first_seen: Option<&Mutex<FirstSeen>>,
+) {
+    let Some(mut seen) = first_seen.map(Mutex::lock) else { return };
+    let (cluster, mut recovering) = (ObjectRef::cluster(), HashMap::new());
+    for finding in findings {
+        let key = || (finding.object.clone(), finding.component.clone(), finding.check);
+        if finding.root.object == cluster {
+            recovering.insert(key(), None);
+        } else if let Some(ended) = (!seen.recovering.is_empty()).then(|| seen.recovering.get(&key())).flatten() {
+            let ended = ended.or(Some(context.now));
+            recovering.insert(key(), ended);
+            finding.since = finding.since.max(ended);
+        }
+    }
+    if context.state.version >= seen.version {
+        seen.recovering = recovering;
+    }
 }
 
 impl FirstSeen {

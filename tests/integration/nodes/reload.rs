@@ -10,7 +10,7 @@ use super::{IDLE, busybox, running, wait_for_rollout};
 use crate::alerts::{rules_for, shipped};
 use crate::harness::{Alertmanager, Cluster, Prometheus, eventually, name_of, pdb, unique, yaml};
 
-const CONFIG: &str = "checks: {pdb-never-allows: {wait: 2s}}\nrules: {absentWait: 4s}\n";
+const CONFIG: &str = "checks: {pdb-never-allows: {wait: 2s}}\nrules: {absentWait: 20s}\n";
 
 #[test]
 fn a_policy_in_the_configmap_lowers_an_alert_with_no_restart_and_a_broken_edit_only_alerts() {
