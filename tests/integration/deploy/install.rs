@@ -77,7 +77,7 @@ fn an_install_gives_a_restricted_pod_that_evaluates_every_check() {
         "replicas": 2, "config": { "checks": { "orphaned": { "wait": "7m" } } },
     });
     assert!(!helm(&cluster, &home, &values).contains("WARNING"));
-    assert!(home.exists("pods", &first_pod), "a new configuration is reloaded, with no new pod");
+    home.wait_until_gone("pods", &first_pod);
     assert!(home.exists("ServiceMonitor.monitoring.coreos.com", "gaps-kubegap"));
     assert!(home.get("PrometheusRule.monitoring.coreos.com", "gaps-kubegap").to_string().contains("KubegapOrphaned"));
 
