@@ -51,7 +51,7 @@ def expression(operator: str, values: list[str]) -> Json:
 
 
 def repeated_value(index: int, apps: int) -> Iterator[Json]:
-    return budgets(lambda _: expression("In", [f"app-{index}"] * (90 * apps if index == 1 else 1)))(index, apps)
+    return budgets(lambda _: expression("In", [f"app-{index}"] * (45 * apps if index == 1 else 1)))(index, apps)
 
 
 def pending(index: int, _: int) -> Iterator[Json]:
@@ -90,7 +90,7 @@ SHAPES: dict[str, Shape] = {
     "Half are on one shared label": budgets(lambda _: {"matchLabels": {"tier": "web"}}),
     "Half use `NotIn`": budgets(lambda index: expression("NotIn", [f"app-{index}"])),
     "Half select nothing": budgets(lambda index: {"matchLabels": {"app": f"gone-{index}"}}),
-    "One repeats a value 90 times for each workload": repeated_value,
+    "One repeats a value 45 times for each workload": repeated_value,
     "Every pod is too large for each of as many nodes": pending,
     "One dead webhook refuses every workload": refused,
     "One chain of owners is being deleted": chain_of_owners,

@@ -103,6 +103,14 @@ impl<'s> Pods<'s> {
         steady.filter_map(|(_, pod)| pod.ready_changed).max()
     }
 
+    /// Since when some pod that is not ready has had a ready node. A node that returns is ready before its pods are.
+    pub fn hosted_since(&self, context: &Context<'s>) -> Option<Time> {
+        let waiting = self.iter().filter(|(_, pod)| !pod.ready && context.lost_node(&pod.node).is_none());
+        let node_ready =
+            |pod: &Pod| context.state.lookup(Builtin::Node.kind(), "", &pod.node).found()?.node()?.ready_changed;
+        waiting.map(|(_, pod)| node_ready(pod)).min()?
+    }
+
     /// The end of the latest grace period, or `now` while one runs: a pod that is shutting down is on its way.
     pub fn last_leaving(&self, now: Time) -> Option<Time> {
         self.last_due.map(|due| due.min(now))

@@ -118,7 +118,8 @@ impl<'s> Shortage<'s> {
         let by_failures =
             obstacle.since.filter(|_| others.is_some_and(|others| others < expected) || counts.gap() <= Some(0));
         let since = by_failures.or_else(|| date(subject, &obstacle, &pods, context)).or_else(first_seen);
-        let since = subject.dated(since, context);
+        let hosted = (obstacle.reason == Reason::NotReady).then(|| pods.hosted_since(context)).flatten();
+        let since = subject.dated(since, context).map(|since| hosted.map_or(since, |hosted| since.max(hosted)));
         Some(Self { subject: index, obstacle, serving, is_unsteady, since, startup, is_outage, root, is_explained })
     }
 

@@ -26,3 +26,23 @@ steps:
     at: now+30m
     findings: [replicas-short/not-ready ReplicaSet shop/web]
     since: {replicas-short: now+1m}
+  - name: a DaemonSet had no finding while the node was down, and dates from its return too
+    at: now+31m
+    delete: [{apiVersion: apps/v1, kind: ReplicaSet, metadata: {namespace: shop, name: web}}, {apiVersion: v1, kind: Pod, metadata: {namespace: shop, name: web-a}}, {apiVersion: v1, kind: Pod, metadata: {namespace: shop, name: web-b}}]
+    put:
+      - {apiVersion: v1, kind: Node, metadata: {name: three}, status: {conditions: [{type: Ready, status: "True", lastTransitionTime: now+31m}]}}
+      - apiVersion: apps/v1
+        kind: DaemonSet
+        metadata: {namespace: shop, name: agent, creationTimestamp: now-9d, generation: 1}
+        status: {observedGeneration: 1, desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 2, numberReady: 1}
+      - apiVersion: v1
+        kind: Pod
+        metadata: {<<: *own, name: agent-a, ownerReferences: &agent [{apiVersion: apps/v1, kind: DaemonSet, name: agent, controller: true}]}
+        spec: {nodeName: one}
+        status: {<<: *up, phase: Running}
+      - apiVersion: v1
+        kind: Pod
+        metadata: {<<: *own, name: agent-b, ownerReferences: *agent}
+        spec: {nodeName: three}
+        status: {<<: *down, phase: Running}
+    findings: [replicas-short/not-ready DaemonSet shop/agent recent]
