@@ -8,6 +8,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use crate::config::Config;
 use crate::kinds::node::Node;
@@ -67,6 +68,9 @@ impl<'s> Snapshot<'s> {
             owned.extend(state.objects().filter(|child| child.owners.iter().any(is_cluster_scoped)));
         } else {
             state.tables().for_each(|table| owned.extend(table.objects_in(namespace)));
+            let siblings = owned.chunk_by(|a, b| a.owners == b.owners);
+            let packed = siblings.filter_map(|pods| state.packed_owner(pods[0])).unique_by(|set| &set.name);
+            owned.extend(packed.collect_vec());
         }
         let owners = |child: &'s Object| child.owners.iter().map(|owner| (&owner.kind, namespace, &owner.name));
         Index::of(owned, |a, b| a.owners == b.owners, owners)

@@ -6,6 +6,8 @@ mod dangling;
 pub mod deletion;
 pub mod evictions;
 pub mod hpa;
+mod old_revisions;
+mod packing;
 pub mod pdb;
 mod reload;
 pub mod replicas;
@@ -86,6 +88,7 @@ impl State {
 
     pub fn apply(&mut self, update: Update, at: Time) {
         self.version += 1;
+        self.tables.unpacked.clear();
         match update {
             Update::Served(resource) => {
                 let waiting = self.spelling.waiting_for(&resource.kind, &self.tables);
@@ -149,6 +152,7 @@ impl State {
         let change = Change { old: old.as_ref(), new, origin, at };
         self.history.observe(&change, &self.tables);
         self.history.evictions.observe(&change, &self.tables, &self.warnings);
+        self.tables.repack(&reference, old.as_ref());
     }
 
     fn forget(&mut self, gone: impl IntoIterator<Item = Object>, origin: Origin, at: Time) {
@@ -157,6 +161,7 @@ impl State {
             self.history.evictions.forget(&old);
             self.spelling.forget_unless_replaced(&old, &self.tables);
             self.history.observe(&Change { old: Some(&old), new: None, origin, at }, &self.tables);
+            self.tables.repack(&old.reference(), Some(&old));
         }
     }
 }

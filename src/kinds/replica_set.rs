@@ -48,7 +48,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     let is_revision = metadata.owner_references.iter().any(|owner| owner.is_controlling(Builtin::Deployment));
     if is_revision && spec.replicas == Some(0) && status.current == 0 && status.conditions.0.is_empty() {
         let revision = revision(&metadata);
-        return Ok((metadata, Body::of(ScaledDown { revision })));
+        return Ok((Meta { generation: 0, ..metadata }, Body::of(ScaledDown { revision })));
     }
     let template =
         if is_revision { Template { spec: spec.template.spec, ..Template::default() } } else { spec.template };
@@ -58,8 +58,8 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
 
 /// All that is kept of a Deployment's old ReplicaSet. There are ten of them for each one that has pods.
 #[derive(Clone, Debug, PartialEq)]
-struct ScaledDown {
-    revision: Option<u32>,
+pub struct ScaledDown {
+    pub revision: Option<u32>,
 }
 
 impl Object {

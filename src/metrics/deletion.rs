@@ -54,7 +54,7 @@ fn finalizers<'s>(held: &Pending<'s>) -> impl Iterator<Item = &'s str> + use<'s>
 fn content(object: &Object, context: &Context<'_>) -> Option<usize> {
     let state = context.state;
     if object.kind.is(Builtin::Namespace) {
-        return Some(state.tables().map(|table| state.all_in(&table.resource.kind, &object.name).count()).sum());
+        return Some(state.tables().map(|table| table.count_in(&object.name)).sum());
     }
     Some(state.all(&object.crd()?.resource.kind).count())
 }

@@ -2,10 +2,12 @@
 
 use std::collections::btree_map::{Entry, Values};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 
 use foldhash::HashMap;
 
 use super::CopyOnWrite;
+use super::old_revisions::OldRevisions;
 use crate::kinds::{Builtin, Object};
 use crate::model::{Coverage, Fault, Key, Resource, Text, Time};
 
@@ -20,6 +22,8 @@ pub struct Table {
     namespaces: HashMap<Key, CopyOnWrite<BTreeMap<Key, CopyOnWrite<MarkedRow>>>>,
     /// The keys of `namespaces`.
     order: CopyOnWrite<BTreeSet<Key>>,
+    /// Only the table of ReplicaSets has any.
+    pub(super) old_revisions: OldRevisions,
     lists_begun: u32,
     /// Rows with an earlier mark came from a source that has stopped.
     first_mark: u32,
@@ -85,6 +89,7 @@ impl Table {
             scopes,
             namespaces,
             order,
+            old_revisions: OldRevisions::default(),
             lists_begun: 0,
             first_mark: 0,
             has_had_mutes: false,
@@ -149,7 +154,7 @@ impl Table {
     }
 
     fn sweep(&mut self, first_kept: u32, is_swept: impl Fn(&Text) -> bool) -> Vec<Object> {
-        let mut gone = Vec::new();
+        let mut gone = self.old_revisions.sweep(first_kept, &is_swept);
         self.order.retain(|namespace| {
             let Some(rows) = self.namespaces.get_mut(namespace).filter(|_| is_swept(&namespace.0)) else { return true };
             gone.extend(rows.extract_if(.., |_, row| row.mark < first_kept).map(|(_, row)| row.into_inner().object));
@@ -164,7 +169,11 @@ impl Table {
     pub(super) fn put(&mut self, object: Object) -> Option<Object> {
         self.has_had_mutes |= !object.mutes().is_empty();
         self.has_had_unjudged |= object.is_unjudged();
-        let row = MarkedRow { object, mark: self.lists_begun };
+        let packed = self.old_revisions.remove(&object.namespace, &object.name);
+        self.insert(MarkedRow { object, mark: self.lists_begun }).or(packed)
+    }
+
+    fn insert(&mut self, row: MarkedRow) -> Option<Object> {
         let rows = self.namespaces.entry(Key(row.object.namespace.clone())).or_insert_with_key(|namespace| {
             self.order.insert(namespace.clone());
             CopyOnWrite::default()
@@ -178,7 +187,30 @@ impl Table {
         }
     }
 
+    pub(super) fn pack_if(&mut self, namespace: &str, name: &str, is_replaced: impl Fn(&Object) -> bool) {
+        let row = self.namespaces.get(namespace).and_then(|rows| rows.get(name));
+        if row.is_some_and(|row| is_replaced(&row.object) && self.old_revisions.insert(&row.object, row.mark)) {
+            self.remove_row(namespace, name);
+        }
+    }
+
+    /// Decides afresh for each ReplicaSet that is named after the Deployment.
+    pub(super) fn repack_all_of(&mut self, namespace: &str, deployment: &str, is_replaced: impl Fn(&Object) -> bool) {
+        for (object, mark) in self.old_revisions.remove_all_of(namespace, deployment) {
+            self.insert(MarkedRow { object, mark });
+        }
+        let (Some(rows), prefix) = (self.namespaces.get(namespace), format!("{deployment}-")) else { return };
+        let from_prefix = rows.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let names = from_prefix.map_while(|(name, _)| Some((name, name.0.strip_prefix(&prefix)?)));
+        let own: Vec<Key> = names.filter(|(_, hash)| !hash.contains('-')).map(|(name, _)| name.clone()).collect();
+        own.iter().for_each(|name| self.pack_if(namespace, &name.0, &is_replaced));
+    }
+
     pub(super) fn remove(&mut self, namespace: &str, name: &str) -> Option<Object> {
+        self.old_revisions.remove(namespace, name).or_else(|| self.remove_row(namespace, name))
+    }
+
+    fn remove_row(&mut self, namespace: &str, name: &str) -> Option<Object> {
         let rows = self.namespaces.get_mut(namespace)?;
         let row = rows.remove(name)?;
         if rows.is_empty() {
@@ -224,7 +256,11 @@ impl Table {
         let is_live = self.scopes.values().any(|scope| scope.coverage == Coverage::Live);
         // Events have no rows, which is not to say that there are none.
         let has_rows = !self.resource.kind.is(Builtin::Event);
-        (is_live && has_rows)
-            .then(|| self.namespaces().map(|namespace| self.namespaces[namespace.as_str()].len()).sum())
+        let only_packed = self.old_revisions.namespaces().filter(|name| !self.namespaces.contains_key(name.as_str()));
+        (is_live && has_rows).then(|| self.namespaces().chain(only_packed).map(|name| self.count_in(name)).sum())
+    }
+
+    pub fn count_in(&self, namespace: &str) -> usize {
+        if self.is_live(namespace) { self.held_in(namespace).len() + self.old_revisions.count_in(namespace) } else { 0 }
     }
 }

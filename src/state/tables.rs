@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::CopyOnWrite;
+use super::old_revisions::Unpacked;
 use super::table::{Rows, Table};
 use crate::config::Config;
 use crate::kinds::{Builtin, Need, Object};
@@ -20,6 +21,7 @@ pub struct Tables {
     /// The built-in kinds that the check or cause which is running has not declared.
     hidden: Cell<u64>,
     pub(super) partial: bool,
+    pub(super) unpacked: Unpacked,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +57,8 @@ fn published(resource: &Resource, coverage: Coverage) -> Coverage {
 
 impl Tables {
     pub(super) fn new(config: Arc<Config>) -> Self {
-        Self { config, by_kind: CopyOnWrite::default(), hidden: Cell::new(0), partial: false }
+        let (by_kind, hidden, unpacked) = Default::default();
+        Self { config, by_kind, hidden, partial: false, unpacked }
     }
 
     pub(super) fn table(&mut self, kind: &Kind) -> &mut Table {
@@ -82,7 +85,11 @@ impl Tables {
 
     /// A row whether it is live or not. For history, which goes on through a relist.
     pub(super) fn held(&self, kind: &Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.by_kind.get(kind)?.held(namespace, name)
+        self.row(self.by_kind.get(kind)?, namespace, name)
+    }
+
+    fn row<'a>(&'a self, table: &'a Table, namespace: &str, name: &str) -> Option<&'a Object> {
+        table.held(namespace, name).or_else(|| Some(self.unpacked.keep(table.old_revisions.get(namespace, name)?)))
     }
 
     pub(super) fn all_held(&self) -> impl Iterator<Item = &Object> {
@@ -230,6 +237,11 @@ impl Tables {
         self.declared(kind).and_then(Table::count).unwrap_or(0)
     }
 
+    /// The objects of that name, of any kind and in any namespace.
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Object> {
+        self.tables().flat_map(move |table| table.namespaces().filter_map(move |within| self.row(table, within, name)))
+    }
+
     /// The namespaces that hold a live object of the kind.
     pub fn namespaces_of(&self, kind: &Kind) -> impl Iterator<Item = &Text> + use<'_> {
         self.declared(kind).into_iter().flat_map(Table::namespaces)
@@ -248,7 +260,7 @@ impl Tables {
         if !table.is_live(namespace) || !self.is_shown(table) {
             return Lookup::Unknown;
         }
-        match table.held(namespace, name) {
+        match self.row(table, namespace, name) {
             Some(object) => Lookup::Found(object),
             None if self.partial || !self.wants(kind, namespace, name) => Lookup::Unknown,
             None => Lookup::Absent,

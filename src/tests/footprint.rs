@@ -9,18 +9,19 @@ use serde_json::{Value, json};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::kinds::recorded::Recorded;
-use crate::kinds::{Decoder, Payload};
+use crate::kinds::{Builtin, Decoder, Payload};
 use crate::model::{Resource, Text, Time};
 use crate::update::{Origin, Sink, Update};
 
 const BYTES_PER_POD: f64 = 228.0;
-const BYTES_PER_OLD_REPLICA_SET: f64 = 312.0;
+const BYTES_PER_OLD_REPLICA_SET: f64 = 52.0;
 const ALLOCATIONS_PER_EVENT: f64 = 67.0;
 
 const OBJECTS: usize = 15_000;
 const PODS_PER_TEMPLATE: usize = 5;
 /// The default `revisionHistoryLimit`.
 const REVISIONS: usize = 10;
+const REVISION: &str = "deployment.kubernetes.io/revision";
 
 /// The recorded pod, under other names of the same length, so that the message stays valid.
 fn pod(recorded: &Recorded, number: usize) -> Vec<u8> {
@@ -34,10 +35,18 @@ fn pod(recorded: &Recorded, number: usize) -> Vec<u8> {
     pod
 }
 
-/// The recorded ReplicaSet, as one of a Deployment's revisions.
+fn deployment(number: usize) -> Vec<u8> {
+    let (name, annotations) = (format!("web-{number}"), json!({ REVISION: "11" }));
+    json!({ "metadata": { "namespace": "shop", "name": name, "annotations": annotations } }).to_string().into_bytes()
+}
+
+/// The recorded ReplicaSet, as one of a Deployment's old revisions.
 fn revision(recorded: &Recorded, number: usize) -> Vec<u8> {
     let json = String::from_utf8_lossy(&recorded.json).replace("7d4b9c8f6d", &format!("{number:010}"));
     let (mut set, owner): (Value, _) = (serde_json::from_str(&json).unwrap(), format!("web-{}", number / REVISIONS));
+    (set["spec"]["replicas"], set["status"]) = (json!(0), json!({}));
+    set["metadata"]["name"] = json!(format!("{owner}-{number:010}"));
+    set["metadata"]["annotations"] = json!({ REVISION: (1 + number % REVISIONS).to_string() });
     set["metadata"]["ownerReferences"] =
         json!([{ "apiVersion": "apps/v1", "kind": "Deployment", "name": owner, "uid": owner, "controller": true }]);
     set.to_string().into_bytes()
@@ -80,6 +89,8 @@ fn rows_and_events_cost_what_is_declared() {
     assert_near("ALLOCATIONS_PER_EVENT", ALLOCATIONS_PER_EVENT, watched.count_total as f64);
     assert!(watched.bytes_current < listed.bytes_current / 100, "events left {} bytes behind", watched.bytes_current);
 
+    let owners = (0..OBJECTS / REVISIONS).map(deployment).collect_vec();
+    deliver(Builtin::Deployment.resource(), &owners.iter().map(|one| Payload::Json(one)).collect_vec(), Origin::List);
     let recorded = Recorded::named("replicaset-web-7d4b9c8f6d");
     let sets = (0..OBJECTS).map(|number| revision(&recorded, number)).collect_vec();
     let listed = deliver(&recorded.resource, &sets.iter().map(|set| Payload::Json(set)).collect_vec(), Origin::List);

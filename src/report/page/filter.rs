@@ -68,8 +68,7 @@ impl PageFilter {
 
     pub fn with_owners(mut self, state: &State) -> Self {
         if let Some(name) = self.words.last() {
-            let named = state.objects().filter(|object| object.name == name.as_str());
-            self.owners = named.filter_map(|object| state.top_controller(object)).collect();
+            self.owners = state.named(name).filter_map(|object| state.top_controller(object)).collect();
         }
         self
     }
