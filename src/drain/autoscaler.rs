@@ -13,7 +13,7 @@ pub enum Autoscaler {
 }
 
 impl Autoscaler {
-    /// By its marks on a node, or by its own pod. One that a provider runs out of sight may have left neither.
+    /// By its marks on a node, or by its own pod. One that a provider runs outside the cluster may have left neither.
     pub fn find(state: &State) -> Option<Self> {
         let of_node = |node: &Object| match node.node()?.autoscaled_by? {
             Drainer::Karpenter => Some(Self::Karpenter),

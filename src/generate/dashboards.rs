@@ -1,9 +1,9 @@
 //! The Grafana dashboards: an overview, and one for each family of checks.
 
+mod coverage;
 mod families;
 mod panels;
 mod problems;
-mod sight;
 mod table;
 mod variables;
 mod vocabulary;
@@ -35,7 +35,7 @@ fn overview() -> Value {
     let panels = [
         problems.counts(),
         vec![problems.alerting(13), problems.by_cluster(), problems.timeline(17), problems.waiting()],
-        sight::details(),
+        coverage::details(),
         runbook_panels(runbooks::pages(&Config::default()).into_iter().filter(is_own)),
     ];
     dashboard("overview", "Overview", "What needs somebody, where and why.", panels.concat())

@@ -20,7 +20,7 @@ pub struct Peers {
     pub anchors: Vec<CohortId>,
     /// Those that each of its spread constraints counts.
     pub counted: Vec<Vec<CohortId>>,
-    /// A rule selects namespaces by labels that are out of sight.
+    /// A rule selects namespaces by labels that cannot be read.
     pub lacks_namespaces: bool,
 }
 
@@ -147,7 +147,7 @@ fn demands(pods: &PeerSelector) -> impl Iterator<Item = Vec<Label>> {
     })
 }
 
-/// Whether `owner`'s term is about `other`. `None` if that depends on a namespace that is out of sight.
+/// Whether `owner`'s term is about `other`. `None` if that depends on a namespace that cannot be read.
 fn selects(state: &State, term: &PodTerm, owner: &Likeness, other: &Likeness) -> Option<bool> {
     let has_labels = || term.pods.matches(&owner.labels, &other.labels);
     match &term.namespace_selector {

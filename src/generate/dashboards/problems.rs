@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
+use super::coverage::{self, EXPECTED, SYNCED, blind};
 use super::panels::{self, BLIND_COLOR, FULL_WIDTH, Panel, Series, fixed_color, named_values, runbook_id};
-use super::sight::{self, EXPECTED, SIGHTED, blind};
 use super::table::{Column, Field, Order, Table, top_rows};
 use crate::checks::Family;
 
@@ -68,25 +68,26 @@ impl Problems {
         let alerting = SEVERITIES.map(|(name, title, color)| count([title, about], &self.alerting_with(name), color));
         let young = format!("min by ({PROBLEM}) ({}) > time()", self.due(""));
         let about = "Problems that are younger than their wait. Most are rollouts, and pass.";
-        [&[sight::banner(8)], &alerting[..], &[count(["Waiting", about], &young, "blue")]].concat()
+        [&[coverage::banner(8)], &alerting[..], &[count(["Waiting", about], &young, "blue")]].concat()
     }
 
     pub fn alerting(&self, height: u32) -> Panel {
         let is_due = format!("and on ({PROBLEM}) {} <= time()", everywhere("due"));
         let since = format!("on ({PROBLEM}) group_left () min by ({PROBLEM}) ({})", everywhere("since"));
         let now = format!("1000 * {} * {since} {is_due}", self.words());
-        // A problem is last known if it was there at the last moment at which its cluster was in sight.
+        // A problem is last known if it was there at the last moment at which its cluster was synced.
         let last_seen = |series: &str| format!("max_over_time((time() * {series}){MEMORY})");
         let last_known = format!(
-            r#"label_replace(topk by ({PROBLEM}) (1, {}) >= on (<cluster>) group_left () ({} unless {SIGHTED}), "sight", "blind", "", "")"#,
+            r#"label_replace(topk by ({PROBLEM}) (1, {}) >= on (<cluster>) group_left () ({} unless {SYNCED}), "coverage", "blind", "", "")"#,
             last_seen(&format!("{} {is_due}", self.series("info", ""))),
-            last_seen(SIGHTED),
+            last_seen(SYNCED),
         );
-        let sight = Column::label("sight", "Now", 95).colored(&[named_values(&[("blind", "unknown", BLIND_COLOR)])]);
+        let coverage =
+            Column::label("coverage", "Now", 95).colored(&[named_values(&[("blind", "unknown", BLIND_COLOR)])]);
         let description = "The problems that alert: gravest first, then oldest. A blind cluster's are those that it \
-                           had when it was last in sight. A problem links to its details, and a check to its runbook.";
+                           had just before it went blind. A problem links to its details, and a check to its runbook.";
         let words = ["Needs somebody now", description];
-        list(words, height, &[now, last_known], [sight], Column::time(0, "Since"))
+        list(words, height, &[now, last_known], [coverage], Column::time(0, "Since"))
     }
 
     pub fn waiting(&self) -> Panel {
@@ -161,14 +162,14 @@ impl Problems {
             ["What was wrong", "When each problem alerted, and when a cluster was blind."],
             width,
             &named_values(&states.collect_vec()),
-            &[sight::blind_series(), Series::new("{{<cluster>}} {{<namespace>}}/{{name}} {{check}}", alerted)],
+            &[coverage::blind_series(), Series::new("{{<cluster>}} {{<namespace>}}/{{name}} {{check}}", alerted)],
         )
     }
 
     pub fn by_cluster(&self) -> Panel {
-        let sight = format!("1 - max by (<cluster>) (kubegap_synced{{<scope>}}) or 2 * {EXPECTED}");
+        let coverage = format!("1 - max by (<cluster>) (kubegap_synced{{<scope>}}) or 2 * {EXPECTED}");
         let count = |(severity, ..): (&str, &str, &str)| {
-            format!("(count by (<cluster>) ({}) or 0 * {SIGHTED}) and {SIGHTED}", self.alerting_with(severity))
+            format!("(count by (<cluster>) ({}) or 0 * {SYNCED}) and {SYNCED}", self.alerting_with(severity))
         };
         let unknown = json!({ "type": "special", "options": { "match": "null", "result": { "text": "?", "color": BLIND_COLOR } } });
         let column = |query: usize| {
@@ -176,16 +177,16 @@ impl Problems {
             let others = [unknown.clone(), named_values(&[("0", "0", "text")])];
             Column::number(query, title, 80).colored(&others).with("color", fixed_color(color))
         };
-        let states = [("0", "in sight", "green"), ("1", "blind", BLIND_COLOR), ("2", "absent", BLIND_COLOR)];
+        let states = [("0", "synced", "green"), ("1", "blind", BLIND_COLOR), ("2", "absent", BLIND_COLOR)];
         let description = "Blind clusters come first. In an absent one, Prometheus scrapes no kubegap at all.";
         Table {
             words: ["Clusters", description],
             size: [7, 9],
-            queries: [sight].into_iter().chain(SEVERITIES[..2].iter().copied().map(count)).collect(),
+            queries: [coverage].into_iter().chain(SEVERITIES[..2].iter().copied().map(count)).collect(),
             columns: vec![
                 Column::text("<cluster>", "Cluster")
                     .linked("Only this cluster", &format!("/d/kubegap-overview?{KEPT}&{ITS_CLUSTER}")),
-                Column::number(0, "Sight", 80).colored(&[named_values(&states)]),
+                Column::number(0, "State", 80).colored(&[named_values(&states)]),
                 column(1),
                 column(2),
             ],

@@ -54,6 +54,6 @@ steps:
       - reconcile-failing/failed ClusterSecretStore vault warning x3
       - reconcile-failing/failed ExternalSecret shop/alone warning x1
       - reconcile-failing/failed NodePool general warning x1
-  - name: none of them is left when their kinds are out of sight
+  - name: none of them is left when their kinds cannot be read
     coverage: {GitRepository: stale, HelmChart: stale, HelmRelease: stale, Kustomization: stale, ClusterSecretStore: stale, ExternalSecret: stale, NodePool: stale}
     findings: []

@@ -38,7 +38,7 @@ steps:
     at: now+40m
     patch: [{<<: *kafka, status: {autoRebalance: {state: RebalanceOnScaleDown}}}]
     findings: []
-  - name: which it may still be doing while the Kafka is out of sight
+  - name: which it may still be doing while the Kafka cannot be read
     at: now+2h
     coverage: {Kafka: stale}
     findings: []

@@ -81,7 +81,7 @@ test('each problem has one row, gravest first, and the counts agree with the row
   assert.deepEqual(Object.keys(page[PROBLEMS][0]), ['Severity', 'Cluster', 'Problem', 'Kind', 'Check', 'Since', 'team']);
   const warnings = page[PROBLEMS].filter((row) => row.Severity.text === 'warning');
   assert.deepEqual(column(warnings, 'Since').slice(0, 2), ['a month ago', '9 hours ago']);
-  assert.deepEqual(names(page.Sight), ['Every cluster is in sight']);
+  assert.deepEqual(names(page.Coverage), ['No cluster is blind']);
   const criticalIn = (cluster) => page[PROBLEMS].filter((row) => row.Cluster.text === cluster && row.Severity.text === 'critical');
   const clusters = page.Clusters.map((row) => [row.Cluster.text, Number(row.Critical.text)]);
   assert.deepEqual(clusters.sort(), [EUROPE, AMERICA].map((cluster) => [cluster, criticalIn(cluster).length]));
@@ -112,11 +112,11 @@ test('a link leads to children in other namespaces, from an object that has none
   assert.deepEqual(new Set(column(listed(america), 'Cluster')), new Set([AMERICA]));
 });
 
-test('a copied label is a filter, which leaves sight alone', async () => {
+test('a copied label is a filter, which leaves the coverage alone', async () => {
   const page = await read(fleet, `${OVERVIEW}?var-label_team=databases`);
   assert.deepEqual(column(listed(page), 'team'), ['databases']);
   assert.deepEqual(COUNTS.map((title) => page[title][0].text), ['0', '1', '0', '0']);
-  assert.ok([...page.Sight, ...page.Critical].every(isGreen));
+  assert.ok([...page.Coverage, ...page.Critical].every(isGreen));
 });
 
 test('the timeline has a problem that was over by morning', async () => {
@@ -140,7 +140,7 @@ test('a blind cluster is named on every dashboard, keeps its last problems, and 
     const banner = blind.map((cluster) => `Blind in ${cluster}`);
     for (const { uid } of site.dashboards) {
       const page = await read(site, `/d/${uid}`);
-      assert.deepEqual(names(page.Sight), banner);
+      assert.deepEqual(names(page.Coverage), banner);
       for (const tile of COUNTS.flatMap((title) => page[title])) assert.ok(/^\d+ or more$/.test(tile.text) && !isGreen(tile));
       const shaded = page['Missing replicas'] ?? page['What was wrong'];
       assert.deepEqual(shaded.find(({ name }) => name === `Blind in ${AMERICA}`).hoursAgo, [0.75, 0]);
@@ -152,15 +152,15 @@ test('a blind cluster is named on every dashboard, keeps its last problems, and 
   }
   const page = await read(oneBlind, OVERVIEW);
   assert.deepEqual(texts(page.Clusters)[0], [AMERICA, 'blind', '?', '?']);
-  assert.deepEqual(new Set(column(page['Kinds out of sight'], 'Cluster')), new Set([AMERICA]));
-  assert.ok((await read(oneBlind, `${OVERVIEW}?var-cluster=${EUROPE}`)).Sight.every(isGreen));
+  assert.deepEqual(new Set(column(page['Kinds that are not read'], 'Cluster')), new Set([AMERICA]));
+  assert.ok((await read(oneBlind, `${OVERVIEW}?var-cluster=${EUROPE}`)).Coverage.every(isGreen));
 });
 
 test('an exporter that died before the time range, or that never ran, is not health', async () => {
   const lastMinutes = `${OVERVIEW}?from=${allGone.now - 300e3}&to=${allGone.now}`;
-  assert.deepEqual(column((await read(allGone, lastMinutes)).Clusters, 'Sight'), ['absent', 'absent']);
+  assert.deepEqual(column((await read(allGone, lastMinutes)).Clusters, 'State'), ['absent', 'absent']);
   const nextWeek = `${OVERVIEW}?from=${demo.now + 7 * 86400e3}&to=${demo.now + 8 * 86400e3}`;
-  assert.deepEqual(names((await read(demo, nextWeek)).Sight), ['Blind in this cluster']);
+  assert.deepEqual(names((await read(demo, nextWeek)).Coverage), ['Blind in this cluster']);
 });
 
 test('a listed cluster is missed, under other names for the labels and with few series', async () => {
@@ -174,9 +174,9 @@ test('a listed cluster is missed, under other names for the labels and with few 
   sites.push(site);
 
   const page = await read(site, OVERVIEW);
-  assert.deepEqual(names(page.Sight), [`Blind in ${missing}`]);
+  assert.deepEqual(names(page.Coverage), [`Blind in ${missing}`]);
   assert.deepEqual(column(listed(page), 'Problem').sort(), column(listed(await read(fleet, OVERVIEW)), 'Problem').sort());
   const gateway = await read(site, page[PROBLEMS].find((row) => row.Problem.text.includes('payments/gateway')).Problem.link);
-  assert.deepEqual(names(gateway.Sight), ['Every cluster is in sight']);
+  assert.deepEqual(names(gateway.Coverage), ['No cluster is blind']);
   assert.deepEqual(texts(gateway.Gaps), [[AMERICA, 'payments', 'Deployment', 'gateway', '3', '3', '0', '0']]);
 });

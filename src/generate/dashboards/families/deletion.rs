@@ -2,8 +2,8 @@
 
 use super::own::OwnPanels;
 use crate::checks::Family;
+use crate::generate::dashboards::coverage;
 use crate::generate::dashboards::panels::{FULL_WIDTH, Panel, Series};
-use crate::generate::dashboards::sight;
 use crate::generate::dashboards::table::{Column, Field, Order, Table, top_rows};
 
 pub const PANELS: OwnPanels = OwnPanels { family: Family::Deletion, title: "Deletions", panels, annotation: None };
@@ -23,7 +23,7 @@ fn panels() -> Vec<Panel> {
             ["finalizer", "Finalizer"],
         ),
         objects("Orphaned", "Objects whose owner or parent is gone.", ["reason", "Reason"]),
-        sight::graph(words, vec![progress]),
+        coverage::graph(words, vec![progress]),
     ]
 }
 

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::own::OwnPanels;
 use super::replicas::{self, WORKLOAD};
 use crate::checks::Family;
+use crate::generate::dashboards::coverage;
 use crate::generate::dashboards::panels::{FULL_WIDTH, Panel, Series};
-use crate::generate::dashboards::sight;
 use crate::generate::dashboards::table::{Column, Field, Order, Table};
 
 pub const PANELS: OwnPanels =
@@ -44,5 +44,5 @@ fn panels() -> Vec<Panel> {
     };
     let desired = line("desired").with("custom.lineStyle", json!({ "fill": "dash", "dash": [6, 6] }));
     let words = ["Desired and ready", "Of the five workloads that were overridden last. A marker is an override."];
-    vec![overrides.panel(), sight::graph(words, vec![line("ready"), desired])]
+    vec![overrides.panel(), coverage::graph(words, vec![line("ready"), desired])]
 }

@@ -2,8 +2,8 @@
 
 use super::own::OwnPanels;
 use crate::checks::Family;
+use crate::generate::dashboards::coverage;
 use crate::generate::dashboards::panels::{Panel, Series, named_values};
-use crate::generate::dashboards::sight;
 use crate::generate::dashboards::table::{Column, Field, Order, Table, top_rows};
 
 pub const PANELS: OwnPanels = OwnPanels { family: Family::Pdb, title: "Disruption budgets", panels, annotation: None };
@@ -46,5 +46,5 @@ fn panels() -> Vec<Panel> {
     };
     let spent = Series::new("{{<cluster>}} budgets", format!("count by (<cluster>) (max by ({BUDGET}) ({now}) == 0)"));
     let words = ["Budgets without headroom", "How many budgets allow no eviction, in each cluster that has any."];
-    vec![budgets.panel(), nodes.panel(), sight::graph(words, vec![spent])]
+    vec![budgets.panel(), nodes.panel(), coverage::graph(words, vec![spent])]
 }

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::own::OwnPanels;
 use crate::checks::Family;
+use crate::generate::dashboards::coverage;
 use crate::generate::dashboards::panels::{FULL_WIDTH, Panel, Series, datasource};
-use crate::generate::dashboards::sight;
 use crate::generate::dashboards::table::{Column, Field, Order, Table, top_rows};
 
 pub const PANELS: OwnPanels =
@@ -46,7 +46,7 @@ fn panels() -> Vec<Panel> {
     );
     let words =
         ["Missing replicas", "Of the ten workloads whose gaps were widest. A marker is an override of an autoscaler."];
-    vec![gaps.panel(), sight::graph(words, vec![line.with("custom.fillOpacity", 10)])]
+    vec![gaps.panel(), coverage::graph(words, vec![line.with("custom.fillOpacity", 10)])]
 }
 
 pub fn override_markers() -> Value {

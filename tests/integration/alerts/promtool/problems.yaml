@@ -6,7 +6,7 @@ tests:
     interval: 1m
     input_series:
       - &running {series: 'kubegap_build_info{job="kubegap", instance="a"}', values: 1x90}
-      - &sighted {series: 'kubegap_resource_state{job="kubegap", instance="a", state="live"}', values: 1x90}
+      - &synced {series: 'kubegap_resource_state{job="kubegap", instance="a", state="live"}', values: 1x90}
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="replicas-short", name="web", severity="warning", reason="image-pull"}'
         values: 0x19 stale
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="replicas-short", name="web", severity="warning", reason="crash-loop"}'
@@ -22,7 +22,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - series: &web 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="replicas-short", name="web", severity="warning"}'
         values: 0x19 stale
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="replicas-short", name="web", severity="critical"}'
@@ -38,7 +38,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - {series: *web, values: 0x13 840x13 1680x13 stale}
       - {series: 'kubegap_problem_since_timestamp_seconds{job="staging", check="replicas-short", name="web"}', values: "0x50"}
     promql_expr_test:
@@ -94,7 +94,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - {series: 'kubegap_replicas_desired{job="kubegap", name="web"}', values: 50x90}
       - {series: 'process_start_time_seconds{job="kubegap"}', values: 0x14 900x75}
       - {series: 'kubegap_hpa_overrides_total{job="kubegap", name="web", manager="helm"}', values: _x5 1x9 stale}
@@ -107,7 +107,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - {series: 'kubegap_replicas_desired{job="kubegap", name="web"}', values: 50x90}
       - {series: 'process_start_time_seconds{job="kubegap"}', values: "0x90"}
       - *latest
@@ -119,7 +119,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - {series: 'kubegap_replicas_desired{job="kubegap", name="web"}', values: 50x14 stale}
       - {series: 'process_start_time_seconds{job="kubegap"}', values: "0x90"}
       - *latest
@@ -131,7 +131,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="drain-blocked", name="guard", severity="info"}'
         values: 0x39 stale
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="drain-blocked", name="guard", severity="warning"}'
@@ -156,7 +156,7 @@ tests:
     interval: 1m
     input_series:
       - *running
-      - *sighted
+      - *synced
       - series: 'kubegap_problem_since_timestamp_seconds{job="kubegap", instance="a", check="replicas-short", name="passing", severity="warning"}'
         values: _x30 0x1 stale
       - {series: *web, values: _x30 0x9 stale}

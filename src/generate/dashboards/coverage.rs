@@ -10,11 +10,11 @@ pub const EXPECTED: &str =
     "max by (<cluster>) (<listed>last_over_time(kubegap_build_info{<scope>}[1d]) or on () vector(1))";
 
 /// 1 for each cluster where some replica sees everything.
-pub const SIGHTED: &str = "max by (<cluster>) (kubegap_synced{<scope>} == 1)";
+pub const SYNCED: &str = "max by (<cluster>) (kubegap_synced{<scope>} == 1)";
 
 /// 1 for each other cluster.
 pub fn blind() -> String {
-    format!("({EXPECTED} unless {SIGHTED})")
+    format!("({EXPECTED} unless {SYNCED})")
 }
 
 /// A series for each cluster of `expr`, whose legend ends in the cluster's name.
@@ -43,9 +43,9 @@ pub fn banner(width: u32) -> Panel {
     let series = [
         blind_series(),
         in_clusters("Incomplete", &format!("count by (<cluster>) {partial}")).with("color", fixed_color("orange")),
-        Series::new("Every cluster is in sight", whole).with("color", fixed_color("green")),
+        Series::new("No cluster is blind", whole).with("color", fixed_color("green")),
     ];
-    panels::tiles(["Sight", description], width, "name", &series)
+    panels::tiles(["Coverage", description], width, "name", &series)
 }
 
 /// What is missing from the overview, and how kubegap itself is doing.
@@ -54,7 +54,7 @@ pub fn details() -> Vec<Panel> {
     let states = ["syncing", "stale", "forbidden"].map(|state| (state, state, BLIND_COLOR));
     let kinds = Table {
         words: [
-            "Kinds out of sight",
+            "Kinds that are not read",
             "Kinds that a replica cannot read, or cannot judge in full. Its log names the cause.",
         ],
         size: [14, 7],
