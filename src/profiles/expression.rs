@@ -12,6 +12,9 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 
+/// Each item of a list takes a hundred bytes in CEL, however short it is in the object.
+const MOST_ITEMS: usize = 50_000;
+
 static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     let mut env = Env::stdlib();
     for extension in [extensions::strings, extensions::lists, extensions::math] {
@@ -92,7 +95,7 @@ pub struct Failure(String);
 pub struct Scope<'a>(Context<'a, 'static>);
 
 impl Scope<'_> {
-    /// An object that is too deep to parse is null, so that the expressions which read it fail.
+    /// An object that is too deep to parse is null, and so is a list that is too long. Expressions that read them fail.
     pub fn of(json: &[u8]) -> Self {
         let mut object: serde_json::Value = serde_json::from_slice(json).unwrap_or_default();
         if let Some(metadata) = object.get_mut("metadata").and_then(serde_json::Value::as_object_mut) {
@@ -193,6 +196,7 @@ fn to_cel(json: serde_json::Value) -> Value {
         Json::Bool(holds) => Value::Bool(holds),
         Json::Number(number) => number.as_i64().map_or_else(|| number.as_f64().into(), Value::Int),
         Json::String(text) => text.into(),
+        Json::Array(items) if items.len() > MOST_ITEMS => Value::Null,
         Json::Array(items) => Value::List(Arc::new(items.into_iter().map(to_cel).collect())),
         // A key that a template left empty is absent, as it would be once the API server had stored the object.
         Json::Object(fields) => (fields.into_iter().filter(|(_, value)| !value.is_null()))
@@ -223,6 +227,17 @@ mod tests {
         assert_eq!(integer("self.?status.?size"), Ok(None));
         assert_eq!(integer("self.?spec.?size.or(optional.none())"), Ok(Some(2)));
         assert_eq!(integer("null"), Ok(None));
+    }
+
+    #[test]
+    fn a_list_past_the_limit_fails_only_the_expressions_that_read_it() {
+        let run = |items: usize, source: &str| {
+            let object = serde_json::json!({ "list": vec![0; items], "size": 2 }).to_string();
+            Scope::of(object.as_bytes()).integer::<usize>(Some(&Expression::compile(source).unwrap()))
+        };
+        assert_eq!(run(MOST_ITEMS, "size(self.list)").unwrap(), Some(MOST_ITEMS));
+        assert_eq!(run(MOST_ITEMS + 1, "self.size").unwrap(), Some(2));
+        run(MOST_ITEMS + 1, "size(self.?list.orValue([]))").unwrap_err();
     }
 
     #[test]
