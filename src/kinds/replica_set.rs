@@ -26,8 +26,16 @@ wire! {
 
     struct ReplicaSetSpec {
         replicas: Option<i32> = (int32, optional, tag = 1),
-        template: Template = (message, required, tag = 3),
         min_ready_seconds: i32 = (int32, tag = 4),
+    }
+
+    /// A second pass, which the many old ReplicaSets are spared.
+    struct WithTemplate {
+        spec: SpecWithTemplate = (message, required, tag = 2),
+    }
+
+    struct SpecWithTemplate {
+        template: Template = (message, required, tag = 3),
     }
 
     struct ReplicaSetStatus {
@@ -50,8 +58,8 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
         let revision = revision(&metadata);
         return Ok((Meta { generation: 0, ..metadata }, Body::of(ScaledDown { revision })));
     }
-    let template =
-        if is_revision { Template { spec: spec.template.spec, ..Template::default() } } else { spec.template };
+    let template = payload.parse::<WithTemplate>()?.spec.template;
+    let template = if is_revision { Template { spec: template.spec, ..Template::default() } } else { template };
     let workload = workload(&metadata, spec.replicas, template, spec.min_ready_seconds, status);
     Ok((metadata, Body::of(workload)))
 }

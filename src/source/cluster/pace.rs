@@ -10,8 +10,9 @@ use crate::model::Resource;
 /// Enough for every built-in kind at once, and few enough that hundreds of CRDs do not rush the server.
 const LISTS_AT_ONCE: usize = 16;
 /// Waking the thread costs several times as much as decoding an event. So after an event it sleeps this long, and then
-/// reads together those that have come meanwhile.
-const GATHER: Duration = Duration::from_millis(50);
+/// reads together those that have come meanwhile. The API server holds about a second's events for a watcher:
+/// `suggestedWatchChannelSize` in apiserver's pkg/storage/cacher/watch_cache.go.
+const GATHER: Duration = Duration::from_millis(200);
 
 pub struct Pace {
     /// Apart for built-in and other kinds, so that CRDs whose lists hang cannot hold up the pods.
