@@ -55,7 +55,7 @@ fn random_pool<'c>(cluster: &'c Cluster, random: &mut Rng) -> Pool<'c> {
 #[test]
 fn a_safe_plan_runs_to_its_end_and_a_refused_pool_is_seldom_one_that_drains() {
     let cluster = cluster_with_scheduler();
-    let outcomes = in_parallel(0..trials(8, 100), |seed| {
+    let outcomes = in_parallel(0..trials(8, 300), |seed| {
         let mut random = Rng::with_seed(seed);
         let pool = random_pool(&cluster, &mut random);
         let returns = random.u32(..5) > 0;
