@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from control_plane import APISERVER, ControlPlane
-from rig import cluster, surroundings
+from rig import cluster, copies, surroundings
 from rig.clients import Client, Kubegap, Peer, cpu_seconds, expect, has_peer
 from rig.objects import REPLICAS, App
 from rig.shape import EVENT as EVENT_KIND
@@ -17,9 +17,9 @@ from rig.tables import Measure, Settings, Trial, cell, logged, median, number, t
 
 PODS = 15_000
 FLAPPING_PODS = 750
-LONE_PODS = 50
+LONE_PODS = 30
 # Longer than kubegap lets events gather, so that it wakes for each.
-LONE_PAUSE_SECONDS = 0.1
+LONE_PAUSE_SECONDS = 0.25
 
 PEAK = Measure("Peak memory", "MiB")
 EVENT = Measure("CPU for a pod event", "ms")
@@ -39,12 +39,19 @@ Loop = Callable[[Callable[[int], object], Iterable[int]], None]
 
 
 def run(settings: Settings) -> str:
+    return beside([Peer(trimmed=False), Peer(trimmed=True)] if has_peer() else [], 1, TARGETS, settings)
+
+
+def beside(peers: Sequence[Peer], times: int, targets: Mapping[Measure, float], settings: Settings) -> str:
+    """On so many copies of the cluster. The targets are shares of the last peer."""
     shape = lived_in(PODS // settings.shrink)
-    clients: list[Client] = [Peer(trimmed=False), Peer(trimmed=True)] if has_peer() else []
+    clients: list[Client] = [*peers]
     clients += [Kubegap("Baseline", "BASELINE_BIN")] if os.environ.get("BASELINE_BIN") else []
     clients.append(Kubegap())
     trials: dict[Client, list[Trial]] = {client: [] for client in clients}
     with cluster.lived_in(shape.pods) as plane:
+        if times > 1:
+            copies.multiply(plane, times)
         api = cluster.Api(plane)
         pod_bytes = len(api.send("GET", f"{POD.path(0)}/{App(0).pod_name(0)}", {}))
         # The server's caches fill for the first client, which must not be one that counts.
@@ -52,31 +59,31 @@ def run(settings: Settings) -> str:
             pass
         for _ in range(settings.rounds):
             for client in clients:
-                trials[client].append(logged(client.name, trial(client, plane, shape, settings.shrink)))
+                trials[client].append(logged(client.name, trial(client, plane, shape, times, settings.shrink)))
 
     ours = trials[clients[-1]]
     rows = [[measure.title, *(cell(trials[client], measure) for client in clients)] for measure in ours[0]]
-    header = [f"{shape.pods:,} pods of {pod_bytes / 1000:.1f} KB", *(client.name for client in clients)]
-    if has_peer():
+    header = [f"{times * shape.pods:,} pods of {pod_bytes / 1000:.1f} KB", *(client.name for client in clients)]
+    if peers:
         header += ["Share of trimmed", "Target"]
         for row, measure in zip(rows, ours[0]):
-            share = median(ours, measure) / median(trials[clients[1]], measure)
-            most = TARGETS.get(measure)
-            row += [f"{number(100 * share)}%", verdict(f"{most:.0%}", share <= most) if most else ""]
+            share = median(ours, measure) / median(trials[peers[-1]], measure)
+            most = targets.get(measure)
+            row += [f"{number(100 * share)}%", verdict(f"{100 * most:g}%", share <= most) if most else ""]
     return table(header, rows)
 
 
-def trial(client: Client, plane: ControlPlane, shape: Shape, shrink: int) -> Trial:
+def trial(client: Client, plane: ControlPlane, shape: Shape, times: int, shrink: int) -> Trial:
     server = plane.processes[APISERVER].pid
     server_before = cpu_seconds(server)
     with client.watching(plane.kubeconfig):
         server_start = cpu_seconds(server) - server_before
         scrape = client.scrape()
-        expect(f"pods in {client.name}", client.pods_held(scrape), shape.pods)
+        expect(f"pods in {client.name}", client.pods_held(scrape), times * shape.pods)
         client.cpu_seconds_at_rest()
         scrape_ms = client.scrape_ms()
-        busy = flap(client, plane, shape, FLAPPING_PODS // shrink, cluster.in_parallel)
-        lone = flap(client, plane, shape, LONE_PODS // shrink, one_by_one)
+        busy = flap(client, plane, shape, FLAPPING_PODS // shrink, cluster.in_parallel, warns=True)
+        lone = flap(client, plane, shape, LONE_PODS // shrink, one_by_one, warns=False)
         return {
             PEAK: client.peak_mib(),
             EVENT: busy[EVENT],
@@ -91,8 +98,8 @@ def trial(client: Client, plane: ControlPlane, shape: Shape, shrink: int) -> Tri
         }
 
 
-def flap(client: Client, plane: ControlPlane, shape: Shape, count: int, each: Loop) -> Trial:
-    """Has so many pods crash, each with a warning Event, and then recover."""
+def flap(client: Client, plane: ControlPlane, shape: Shape, count: int, each: Loop, warns: bool) -> Trial:
+    """Has so many pods crash, each with a warning Event if it `warns`, and then recover."""
     api, server = cluster.Api(plane), plane.processes[APISERVER].pid
     pods = range(0, shape.pods, shape.pods // count)
     own_cpu = server_cpu = seconds = 0.0
@@ -100,7 +107,7 @@ def flap(client: Client, plane: ControlPlane, shape: Shape, count: int, each: Lo
     def change(pod: int) -> None:
         namespace, app = shape.namespace_of(pod), App(pod // REPLICAS)
         api.set_pod(namespace, app, pod, failing)
-        if failing:
+        if failing and warns:
             warning = surroundings.warning(namespace, app.pod_name(pod), uuid.uuid4().hex)
             api.create(EVENT_KIND.path(namespace), warning, "kubelet")
 

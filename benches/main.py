@@ -19,9 +19,11 @@ import compare
 import crds
 import custom
 import drains
+import extremes
 import files
 import growth
 import idle
+import large
 import latency
 import shapes
 import toolbox
@@ -30,7 +32,7 @@ from rig.clients import has_peer
 from rig.tables import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-MODULES = (compare, growth, churn, budgets, shapes, crds, custom, unused, idle, latency, files, drains)
+MODULES = (compare, large, growth, churn, budgets, shapes, extremes, crds, custom, unused, idle, latency, files, drains)
 PAGES = {"files": "input.md", "drains": "drain.md"}
 BENCHMARKS = {module.__name__: module for module in MODULES}
 

@@ -28,7 +28,9 @@ def app(index: int, pod_status: Json | None = None, pod_spec: Json | None = None
     """A StatefulSet of one pod, which is ready unless it is given a status."""
     name, labels = f"app-{index}", {"app": f"app-{index}", "tier": "web"}
     counts = {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1, "readyReplicas": int(not pod_status)}
-    yield made("apps/v1", "StatefulSet", name, spec={"template": {"metadata": {"labels": labels}}}, status=counts | status)
+    yield made(
+        "apps/v1", "StatefulSet", name, spec={"template": {"metadata": {"labels": labels}}}, status=counts | status
+    )
     owners = [{"apiVersion": "apps/v1", "kind": "StatefulSet", "name": name, "controller": True}]
     ready = {"phase": "Running", "conditions": [condition("Ready", True)]}
     metadata = {"labels": labels, "ownerReferences": owners}
@@ -80,7 +82,9 @@ def chain_of_owners(index: int, _: int) -> Iterator[Json]:
 
 def failing_resources(index: int, _: int) -> Iterator[Json]:
     yield from app(index)
-    yield made("example.org/v1", "Widget", f"app-{index}", status={"conditions": [condition("Ready", False, reason="Failed")]})
+    yield made(
+        "example.org/v1", "Widget", f"app-{index}", status={"conditions": [condition("Ready", False, reason="Failed")]}
+    )
 
 
 ORDINARY = "A budget for each workload"
@@ -111,10 +115,20 @@ def run(settings: Settings) -> str:
         growth = median(many, TIME) / median(few, TIME)
         time, memory = (median(many, each) / median(usual, each) for each in (TIME, MEMORY))
         tenfold = verdict(f"× {number(growth)}", growth <= MOST_GROWTH)
-        beside = [verdict(f"× {number(time)}", time <= MOST_TIME), verdict(f"× {number(memory)}", memory <= MOST_MEMORY)]
+        beside = [
+            verdict(f"× {number(time)}", time <= MOST_TIME),
+            verdict(f"× {number(memory)}", memory <= MOST_MEMORY),
+        ]
         rows.append([name, cell(many, TIME), cell(many, MEMORY), tenfold, *beside])
-    header = [f"{apps:,} workloads in one namespace", TIME.title, MEMORY.title, f"Time beside a tenth, at most × {MOST_GROWTH}"]
-    return table([*header, f"Time beside the first row, at most × {MOST_TIME}", f"Memory, at most × {MOST_MEMORY}"], rows)
+    header = [
+        f"{apps:,} workloads in one namespace",
+        TIME.title,
+        MEMORY.title,
+        f"Time beside a tenth, at most × {MOST_GROWTH}",
+    ]
+    return table(
+        [*header, f"Time beside the first row, at most × {MOST_TIME}", f"Memory, at most × {MOST_MEMORY}"], rows
+    )
 
 
 def write(path: Path, shape: Shape, apps: int) -> Path:

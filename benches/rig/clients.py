@@ -103,10 +103,15 @@ class Client:
         raise NotImplementedError
 
     @contextmanager
-    def watching(self, kubeconfig: Path) -> Iterator[None]:
+    def watching(self, kubeconfig: Path | None) -> Iterator[None]:
         """Enters once the client has all the data."""
         self.port = next(PORTS)
-        command = [self.program, *self.arguments(), *self.flags, f"--kubeconfig={kubeconfig}"]
+        command = [
+            self.program,
+            *self.arguments(),
+            *self.flags,
+            *([f"--kubeconfig={kubeconfig}"] if kubeconfig else []),
+        ]
         with tempfile.TemporaryFile() as log:
             began = time.monotonic()
             process = subprocess.Popen(command, env={"PATH": os.environ["PATH"]}, stdout=log, stderr=log)
@@ -169,8 +174,8 @@ class Client:
 
 
 class Kubegap(Client):
-    def __init__(self, name: str = "kubegap", variable: str = "KUBEGAP_BIN") -> None:
-        super().__init__(name, os.environ[variable])
+    def __init__(self, name: str = "kubegap", variable: str = "KUBEGAP_BIN", flags: Sequence[str] = ()) -> None:
+        super().__init__(name, os.environ[variable], flags)
 
     def arguments(self) -> list[str]:
         return ["serve", f"--listen=127.0.0.1:{self.port}"]

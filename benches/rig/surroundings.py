@@ -10,7 +10,10 @@ DRIVER = f"disks.{GROUP}"
 
 def service(app: App) -> Json:
     selector = app.budget()["spec"]["selector"]["matchLabels"]
-    return {"metadata": {"name": app.name}, "spec": {"clusterIP": "None", "selector": selector, "ports": [{"port": 80}]}}
+    return {
+        "metadata": {"name": app.name},
+        "spec": {"clusterIP": "None", "selector": selector, "ports": [{"port": 80}]},
+    }
 
 
 def endpoint_slice(app: App, endpoints: int) -> Json:

@@ -195,6 +195,7 @@ class ControlPlane:
                 f"--initial-advertise-peer-urls={self.etcd_peer_url}",
                 f"--initial-cluster=default={self.etcd_peer_url}",
                 "--logger=zap",
+                f"--quota-backend-bytes={8 << 30}",
             ],
         )
         self.start_apiserver()

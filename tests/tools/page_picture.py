@@ -17,7 +17,11 @@ from toolbox import BIN
 
 ROOT = Path(__file__).resolve().parents[2]
 FLAGS = ["--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage"]
-OFFLINE = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+OFFLINE = [
+    "--disable-background-networking",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 class Browser:
@@ -34,7 +38,9 @@ class Browser:
 
     def call(self, method: str, **params: Any) -> dict[str, Any]:
         number = next(self.numbers)
-        self.process.stdin.write(json.dumps({"id": number, "method": method, "params": params, **self.session}).encode() + b"\0")
+        self.process.stdin.write(
+            json.dumps({"id": number, "method": method, "params": params, **self.session}).encode() + b"\0"
+        )
         while True:
             while b"\0" not in self.unread:
                 if not (more := self.process.stdout.read(1 << 20)):

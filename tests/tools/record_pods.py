@@ -32,7 +32,17 @@ COLLECTIONS = [
 ]
 # Bulk that says nothing of why a pod fails.
 UNREAD = {
-    *("managedFields", "resourceVersion", "generateName", "containerID", "imageID", "hostIP", "hostIPs", "podIP", "podIPs"),
+    *(
+        "managedFields",
+        "resourceVersion",
+        "generateName",
+        "containerID",
+        "imageID",
+        "hostIP",
+        "hostIPs",
+        "podIP",
+        "podIPs",
+    ),
     *("allocatedResources", "user", "volumeMounts", "tolerations", "lastProbeTime", "terminationMessagePath"),
     *("kubectl.kubernetes.io/last-applied-configuration", "expect/reason", "expect/says", "reportingInstance"),
 }
