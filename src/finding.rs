@@ -176,6 +176,13 @@ impl Finding {
         Self { suspects, ..self }
     }
 
+    /// False where it only depends on a service in another namespace, as on a webhook. What is set for that namespace
+    /// must not quieten it.
+    pub fn belongs_with_root(&self) -> bool {
+        let (own, of_root) = (&self.object.namespace, &self.root.object.namespace);
+        own == of_root || own.is_empty() || of_root.is_empty() || self.root_topic == Topic::Deletion
+    }
+
     pub fn is_own_root(&self) -> bool {
         self.root.object == self.object && self.root.component == self.component
     }

@@ -53,7 +53,7 @@ impl Evaluation {
         findings.dedup_by(|a, b| identity(a) == identity(b));
         let withdrawn: BTreeSet<CheckId> = outcomes.iter().filter(|o| o.lack.is_some()).map(|o| o.check.id).collect();
         dates::date(&mut findings, &withdrawn, context, first_seen);
-        findings.iter_mut().for_each(|finding| settings::apply(finding, context));
+        findings.iter_mut().for_each(|finding| settings::apply_wait(finding, context));
         let edges = roots::resolve(&mut findings);
         dates::restart_after_cluster_faults(&mut findings, context, first_seen);
         findings.iter_mut().for_each(|finding| settings::apply_policies(finding, context));

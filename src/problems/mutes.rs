@@ -55,11 +55,14 @@ fn longest(finding: &Finding, context: &Context<'_>) -> Option<(MutedBy, Option<
         }
     };
     for object in [&finding.object, &finding.root.object].into_iter().dedup() {
+        let reaches = *object == finding.object || finding.belongs_with_root();
         as_candidate(object, context, |object| {
             let entries = config.mutes.fitting(object).filter(|(_, mute)| mute.matches.is_about(finding.check));
+            let entries = entries.filter(|(_, mute)| reaches || mute.matches.name.is_some());
             entries.for_each(|(place, mute)| offer(MutedBy::Entry(place), mute.until));
         });
-        for holder in context.state.mute_holders(object).filter(|_| config.annotation_mutes.allow(finding.check)) {
+        let heeds_annotations = reaches && config.annotation_mutes.allow(finding.check);
+        for holder in context.state.mute_holders(object).filter(|_| heeds_annotations) {
             for mute in holder.mutes() {
                 if let AnnotatedMute::Valid { check, until } = *mute
                     && check == finding.check
