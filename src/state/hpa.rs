@@ -122,9 +122,7 @@ impl OverrideHistory {
         let target = new.reference();
         // One deploy may write the target and then create its HPA, and the two watches deliver in either order.
         let is_newborn = |(object, hpa): (&Object, &Hpa)| {
-            write.source != ValueSource::Direct
-                && hpa.conditions.0.is_empty()
-                && object.created.is_some_and(|created| change.at.since(created) <= NEWBORN)
+            hpa.conditions.0.is_empty() && object.created.is_some_and(|created| change.at.since(created) <= NEWBORN)
         };
         if self.scalers.autoscalers(&target, tables).all(is_newborn) {
             return;
