@@ -1,13 +1,16 @@
 //! Notes on input that is valid, but may not be read as the user expects.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use anyhow::bail;
 use foldhash::HashMap;
 
 use super::found::FoundObject;
 use crate::kinds::{Builtin, Object};
-use crate::model::{ObjectRef, Text};
+use crate::model::{ObjectRef, Text, Time};
+
+const CLOCK_SKEW: Duration = Duration::from_mins(5);
 
 #[derive(Default)]
 pub struct InputNotes {
@@ -29,11 +32,14 @@ pub struct InputNotes {
     has_namespaces: bool,
     /// Whether any autoscaler from a cluster has its `managedFields`, if there is one at all.
     has_managers: Option<bool>,
+    /// When the newest object was made.
+    newest: Option<Time>,
 }
 
 impl InputNotes {
     pub fn count_dumped(&mut self, object: &Object, json: &[u8]) {
         self.is_dump = true;
+        self.newest = self.newest.max(object.created);
         self.has_namespaces |= object.kind.is(Builtin::Namespace);
         if object.kind.is(Builtin::Hpa) && self.has_managers != Some(true) {
             self.has_managers = Some(memchr::memmem::find(json, b"\"managedFields\"").is_some());
@@ -62,7 +68,7 @@ impl InputNotes {
     }
 
     /// `namespace` is the one given to objects that named none.
-    pub fn finish(self, namespace: &str, is_complete: bool) -> anyhow::Result<Vec<String>> {
+    pub fn finish(self, namespace: &str, is_complete: bool, now: Time) -> anyhow::Result<Vec<String>> {
         let mut notes = Vec::new();
         if let Some((count, example)) = self.left_out {
             if self.covered == 0 {
@@ -87,6 +93,12 @@ impl InputNotes {
                  counts as deleted"
                     .into(),
             );
+        }
+        if let Some(newest) = self.newest.filter(|newest| newest.since(now) > CLOCK_SKEW) {
+            notes.push(format!(
+                "this dump has an object from {newest}, and is judged as of {now}, so its problems may seem too recent \
+                 to count; pass --now with the time at which it was taken"
+            ));
         }
         if self.has_managers == Some(false) {
             notes.push(

@@ -80,7 +80,7 @@ impl<'a> Objects<'a> {
         if self.count == 0 {
             bail!("there is no Kubernetes object in the input: its lists are empty");
         }
-        self.notes.finish(self.namespace, self.complete)
+        self.notes.finish(self.namespace, self.complete, self.began)
     }
 
     fn serve(&mut self, resource: &Resource) {

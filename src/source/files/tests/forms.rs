@@ -205,6 +205,10 @@ fn what_may_surprise_is_noted() {
     assert_eq!(notes, ["objects with no namespace were put in default; if they belong in shop, pass -n shop"]);
     let (_, notes) = read(format!("{MANIFESTS}---\n{MANIFESTS}")).unwrap();
     assert!(notes[0].starts_with("Deployment default/web at f:53 replaces the one at f:1, and 2 more"), "{notes:?}");
+    let (_, notes) =
+        read("{apiVersion: v1, kind: Namespace, metadata: {name: a, creationTimestamp: '2100-01-01T00:00:00Z'}}")
+            .unwrap();
+    assert!(notes[0].starts_with("this dump has an object from 2100-01-01T00:00:00Z"), "{notes:?}");
 }
 
 #[test]
