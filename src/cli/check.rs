@@ -30,7 +30,7 @@ Examples:
   kubegap check -f deploy/ -o sarif               Manifests, for code review
   kubegap check -f dump.json --complete --now 2027-06-30T09:00:00Z
                                                   A whole cluster, as it was then
-  kubegap check -o mutes > kubegap.yaml           Mute today's backlog for 30 days
+  kubegap check -o mutes > backlog.yaml           Mute today's backlog for 30 days
 
 Exit status:
   0  nothing at or above --fail-on

@@ -50,7 +50,7 @@ pub struct Source {
     /// The files are the whole cluster, so what is not in them does not exist
     #[arg(long, requires = "files")]
     complete: bool,
-    /// A small built-in cluster with six incidents
+    /// A small built-in cluster with seven problems
     #[arg(long)]
     demo: bool,
 }

@@ -142,7 +142,13 @@ fn verdict(reports: &[Report], problems: &[Listed<'_>], layout: Layout<'_>, deta
         let (style, found) = match (&report.failure, report.problems.len()) {
             (Some(cause), _) => return layout.paragraph(first, BAD, &format!("No verdict: {cause}")),
             (_, 0) if report.is_blind() => (BAD, "No verdict: some kinds could not be read.".into()),
-            (_, 0) if report.evaluated.is_empty() => (WARN, "No verdict: no check could run.".into()),
+            (_, 0) if report.evaluated.is_empty() => {
+                let why = report.not_evaluated.iter().map(|(_, why)| why).all_equal_value();
+                (
+                    WARN,
+                    format!("No verdict: no check could run{}.", why.map(|why| format!(": {why}")).unwrap_or_default()),
+                )
+            }
             (_, 0) => (GOOD, "No problems found.".into()),
             _ if report.is_blind() => (BAD, tally(report.problems.iter()) + " Some kinds could not be read."),
             _ => (BOLD, tally(report.problems.iter())),

@@ -94,6 +94,8 @@ fn roots(trace: &Trace<'_>, context: &Context<'_>, layout: Layout<'_>) -> Vec<Ve
         let nearest_first = ends.into_iter().sorted_by_key(|finding| (finding.object != *root, finding.check));
         // A terminating orphan has two findings and one fix.
         let distinct = nearest_first.unique_by(|finding| finding.advice.steps.first().map(|step| &step.text));
+        let commands = |steps: &[Step]| steps.iter().map(|step| step.command.clone()).collect_vec();
+        let distinct = distinct.unique_by(|finding| (&finding.object, commands(&finding.advice.steps)));
         let shown = distinct.unique_by(|finding| (finding.check, finding.reason)).take(MOST_FIXES);
         let what = |finding: &Finding| format!("{}: {}", finding.object, finding.advice.what);
         let lines = shown.flat_map(|finding| lay_out(&what(finding), &finding.advice, trace, layout));

@@ -1,4 +1,4 @@
-//! A small made-up cluster with six incidents among healthy workloads. It holds only Kubernetes objects and changes:
+//! A small made-up cluster with seven problems among healthy workloads. It holds only Kubernetes objects and changes:
 //! every finding comes from the same decode, state and checks as in a real cluster.
 
 use std::sync::{Arc, mpsc};

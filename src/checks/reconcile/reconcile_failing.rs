@@ -106,7 +106,11 @@ fn code(verdict: &Verdict) -> &str {
     let is_word = |text: &&str| {
         !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '=' | '.' | '_' | '-'))
     };
-    [verdict.reason.as_str(), verdict.signal.as_str()].into_iter().find(is_word).unwrap_or_default()
+    let says_nothing = matches!(verdict.reason.as_str(), "Failed" | "Failure" | "Error");
+    [if says_nothing { "" } else { &verdict.reason }, &verdict.signal, &verdict.reason]
+        .into_iter()
+        .find(is_word)
+        .unwrap_or_default()
 }
 
 fn advice(Troubled { object, verdict, .. }: &Troubled<'_>, context: &Context<'_>) -> Advice {

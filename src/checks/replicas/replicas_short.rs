@@ -40,8 +40,8 @@ pub const CHECK: Check = Check {
             With none ready, the service is down.",
         diagnosis: "The reason is the root cause, read from the ReplicaSets, the pods and their nodes. \
             `kubegap check -n NAMESPACE --only replicas-short` quotes the message and names the pod. A StatefulSet or \
-            a DaemonSet records a refused pod only as an event, so there a quota or a webhook shows as `not-created`: \
-            read `kubectl describe` on the workload.",
+            a DaemonSet records a refused pod only as an event, so a quota or a webhook may show as `not-created` if \
+            kubegap cannot read Events: read `kubectl describe` on the workload.",
         mitigation: "Remove the cause, and the controller fills the gap. Do not delete the pods that still run: their \
             replacements meet the same obstacle. Force-delete a pod on a lost node only once the machine is known to \
             be off, or two copies may write to the same data.",

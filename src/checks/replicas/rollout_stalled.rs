@@ -160,6 +160,12 @@ impl<'s> Rollout<'_, 's> {
         let updated = if self.workload.refused_revision().is_some() { 0 } else { self.status.updated };
         let desired = self.subject.counts.desired.unwrap_or(0);
         let what = format!("The latest template has reached {updated} of {}.", counted(desired, "replica"));
-        Advice::new(format!("has rolled out to {updated} of {desired}"), what)
+        // A pod counts as updated as soon as it exists, and "1 of 1" would read as finished.
+        let headline = if updated < desired {
+            format!("has rolled out to {updated} of {desired}")
+        } else {
+            "cannot finish its rollout".into()
+        };
+        Advice::new(headline, what)
     }
 }

@@ -102,9 +102,10 @@ impl PageFilter {
             || self.is_in(&findings.iter().map(searchable).join(" "))
     }
 
-    /// Whether the address names this object. Without a group, any will do.
+    /// Whether the address names this object. Without a group or a component, any will do.
     pub fn addresses(&self, object: &ObjectRef, component: &str) -> bool {
-        (object.namespace.as_str(), object.name.as_str(), component) == (&self.namespace, &self.name, &self.component)
+        (object.namespace.as_str(), object.name.as_str()) == (&self.namespace, &self.name)
+            && (self.component.is_empty() || self.component == component)
             && object.kind.name().eq_ignore_ascii_case(&self.kind)
             && (self.group.is_empty() || self.group == object.kind.group())
     }

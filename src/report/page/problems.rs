@@ -52,8 +52,9 @@ pub fn all(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watc
 
 pub fn one(report: &Report, doubts: &Doubts, filter: &PageFilter, watched: &Watched) -> (String, Markup) {
     let at_root = report.problems.iter().filter(|p| filter.addresses(&p.root.object, &p.root.component));
-    let mut at_root = at_root.filter(|problem| filter.check.is_none_or(|check| check == problem.lead().check));
-    let Some(problem) = at_root.next() else { return ("not open".into(), not_open(report, doubts, filter, watched)) };
+    let at_root = at_root.filter(|problem| filter.check.is_none_or(|check| check == problem.lead().check));
+    let nearest = at_root.min_by_key(|problem| problem.root.component != filter.component.as_str());
+    let Some(problem) = nearest else { return ("not open".into(), not_open(report, doubts, filter, watched)) };
 
     let own = address(&problem.root, problem.lead().check);
     let key = |f: &&Finding| format!("{}/{}/{}/{}", f.object, f.component, f.check, f.reason);

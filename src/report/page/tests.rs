@@ -183,3 +183,13 @@ fn a_kind_that_is_not_granted_says_what_a_grant_would_add_or_how_to_get_one() {
         assert!(text.contains("1 installed kind goes unread") && text.contains("kubegap generate rbac --discover"));
     }
 }
+
+#[test]
+fn an_address_without_its_component_is_no_all_clear() {
+    let config = Arc::new(Config::default());
+    let (decoder, engine) = (Decoder::new(config.clone()), Engine::for_serving(config));
+    crate::source::demo::read(&decoder, &engine, Time::now()).unwrap();
+    let address = "check=replicas-ignored&namespace=orders&kind=PerconaServerMySQL&name=cluster1";
+    assert!(screen(&engine, Screen::Problem, address).contains("asks for 1 and gets 2"));
+    assert!(screen(&engine, Screen::Problem, &format!("{address}&component=router")).contains("not open"));
+}

@@ -168,7 +168,7 @@ fn qualified(resource: &Resource) -> String {
 fn absence(missing: &ObjectRef, context: &Context<'_>) -> anyhow::Error {
     let state = context.state;
     let elsewhere =
-        (state.all(&missing.kind).map(Object::reference).chain(context.deletion().teardowns.keys().cloned()))
+        (state.named(&missing.name).map(Object::reference).chain(context.deletion().teardowns.keys().cloned()))
             .find(|other| other.kind == missing.kind && other.name == missing.name);
     let hint = elsewhere.map(|other| format!("; did you mean {}?", arguments(&other))).unwrap_or_default();
     let lookup = state.lookup(&missing.kind, &missing.namespace, &missing.name);
