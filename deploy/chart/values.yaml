@@ -22,8 +22,7 @@ imagePullSecrets: []
 # One is enough for any cluster. Two keep watching through a drain, and get a PodDisruptionBudget.
 replicas: 1
 
-# The request is twice the peak at 15,000 pods. The limit is about 1.5 times that at 150,000 pods, with ten old
-# ReplicaSets for each Deployment.
+# The request is about twice the peak at 15,000 pods, and the limit about twice that at 150,000.
 resources:
   requests: {cpu: 20m, memory: 64Mi}
   limits: {memory: 320Mi}

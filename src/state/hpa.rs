@@ -121,8 +121,11 @@ impl OverrideHistory {
         let Some(write) = write_between(old, new, change) else { return };
         let target = new.reference();
         // One deploy may write the target and then create its HPA, and the two watches deliver in either order.
+        let is_first_by_hand = Tool::of_manager(&write.manager).is_some() && !self.records.contains_key(&target);
         let is_newborn = |(object, hpa): (&Object, &Hpa)| {
-            hpa.conditions.0.is_empty() && object.created.is_some_and(|created| change.at.since(created) <= NEWBORN)
+            (write.source != ValueSource::Direct || is_first_by_hand)
+                && hpa.conditions.0.is_empty()
+                && object.created.is_some_and(|created| change.at.since(created) <= NEWBORN)
         };
         if self.scalers.autoscalers(&target, tables).all(is_newborn) {
             return;

@@ -20,3 +20,16 @@ steps:
     at: now+1m
     patch: [{<<: *web, metadata: *by-helm, spec: {replicas: 3}}]
     metrics: {kubegap_hpa_overrides_total web manager=helm direction=up: 1}
+  - name: nor does kubectl scale just before kubectl autoscale count
+    at: now+2m
+    put:
+      - {<<: *web, metadata: &api {namespace: shop, name: api, uid: api}, spec: {replicas: 5}}
+      - apiVersion: autoscaling/v2
+        kind: HorizontalPodAutoscaler
+        metadata: {<<: *api, creationTimestamp: now+2m}
+        spec: {scaleTargetRef: {<<: *web, name: api}, minReplicas: 1, maxReplicas: 100}
+    patch:
+      - <<: *web
+        metadata: {<<: *api, managedFields: [{manager: kubectl, operation: Update, subresource: scale, fieldsV1: {f:spec: {f:replicas: {}}}}]}
+        spec: {replicas: 2}
+    metrics: {kubegap_hpa_overrides_total api: null}

@@ -33,6 +33,7 @@ fn a_change_keeps_every_date_and_leaves_no_hole_also_when_the_cluster_is_read_ag
     shop.create(&hpa("web", 1, 10));
     other.create(&deployment("idle", 0));
     shop.wait_for("Deployment", "web", |web| web["status"]["readyReplicas"] == 3);
+    shop.wait_for("HorizontalPodAutoscaler", "web", |hpa| hpa["status"]["conditions"].is_array());
 
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("kubegap.yaml");

@@ -27,11 +27,18 @@ type Findings = BTreeMap<String, Value>;
 #[test]
 fn each_failure_has_its_cause_and_commands_that_run_and_alerts_once() {
     let cluster = Cluster::with_real_nodes(&[]);
-    let on_call = OnCall::start(&cluster, CONFIG);
     let start = Instant::now();
     let (failing, recovering) = (stage(&cluster, "failures.yaml"), stage(&cluster, "twins.yaml"));
     let identical = cluster.namespace("identical");
     (0..10).for_each(|index| drop(identical.create(&running(&format!("copy-{index}"), 1, busybox("exit 1")))));
+    // On a busy machine a first start can outlast the shortened wait, and would rightly alert by itself.
+    eventually_within(LONG_PATIENCE, "the flickering pods to start", || {
+        let has_started = |pod: &Value| ["Running", "Failed"].iter().any(|phase| pod["status"]["phase"] == *phase);
+        let waiting =
+            FLICKERING.iter().find(|name| !failing.list("pods", &format!("app={name}")).iter().any(has_started));
+        waiting.map_or(Ok(()), |name| Err(name.to_string()))
+    });
+    let on_call = OnCall::start(&cluster, CONFIG);
 
     // A run takes minutes, so it goes on after a fault and reports them all.
     let mut faults = settle(|| wrong_causes(&failing, &check(&cluster, &failing)));
@@ -43,7 +50,7 @@ fn each_failure_has_its_cause_and_commands_that_run_and_alerts_once() {
         sleep(Duration::from_secs(5));
         let findings = check(&cluster, &failing);
         let gone = FLICKERING.iter().filter(|name| !findings.contains_key(**name));
-        faults.extend(gone.map(|name| format!("check lost sight of {name}")));
+        faults.extend(gone.map(|name| format!("check no longer reports {name}")));
     }
     for name in FLICKERING.iter().filter(|name| notifications(&on_call, name) != ["firing"]) {
         faults.push(format!("before its repair, {name} notified {:?}", notifications(&on_call, name)));
