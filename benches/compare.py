@@ -75,6 +75,8 @@ def beside(peers: Sequence[Peer], times: int, targets: Mapping[Measure, float], 
 
 def trial(client: Client, plane: ControlPlane, shape: Shape, times: int, shrink: int) -> Trial:
     server = plane.processes[APISERVER].pid
+    # A collection costs the server more than a client's lists do, and would fall on the same client in every round.
+    cluster.Api(plane).send("GET", "/debug/pprof/heap?gc=1", {})
     server_before = cpu_seconds(server)
     with client.watching(plane.kubeconfig):
         server_start = cpu_seconds(server) - server_before

@@ -20,7 +20,7 @@ from control_plane import free_ports
 
 from .shape import CLAIM, OTHER_WORKLOADS, SERVICE, VOLUME, WORKLOADS
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 240
 PORTS = free_ports()
 
 # Fewer than kubegap watches, which favours the peer.

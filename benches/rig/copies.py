@@ -32,6 +32,8 @@ def multiply(plane: ControlPlane, times: int) -> None:
                     {"key": encoded(renamed(key, copy)), "value": encoded(renamed(value, copy))} for key, value in own
                 ]
                 ask(etcd, "txn", {"success": [{"requestPut": put} for put in puts]})
+    # Go would let the server's heap grow to twice its caches, and leave no room for the peer.
+    plane.environment["GOMEMLIMIT"] = "10GiB"
     plane.start_apiserver()
 
 

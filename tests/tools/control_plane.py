@@ -80,6 +80,7 @@ class ControlPlane:
         self.directory = directory
         self.options = options
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self.environment = {"HOME": str(directory)}
         ports = free_ports()
         self.port = next(ports)
         self.server = f"https://127.0.0.1:{self.port}"
@@ -212,7 +213,7 @@ class ControlPlane:
             self.processes[name] = subprocess.Popen(
                 [*self._command(name), *flags],
                 cwd=self.directory,
-                env={"HOME": str(self.directory)},
+                env=self.environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
