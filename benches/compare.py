@@ -17,9 +17,9 @@ from rig.tables import Measure, Settings, Trial, cell, logged, median, number, t
 
 PODS = 15_000
 FLAPPING_PODS = 750
-LONE_PODS = 30
+LONE_PODS = 50
 # Longer than kubegap lets events gather, so that it wakes for each.
-LONE_PAUSE_SECONDS = 0.25
+LONE_PAUSE_SECONDS = 0.1
 
 PEAK = Measure("Peak memory", "MiB")
 EVENT = Measure("CPU for a pod event", "ms")

@@ -9,7 +9,7 @@ from rig import cluster
 from rig.clients import Kubegap, wait_until
 from rig.objects import Json
 from rig.replay import KINDS_BY_PATH
-from rig.shape import CRD
+from rig.shape import CERTIFICATE, CRD
 from rig.tables import Measure, Settings, Trial, cell, logged, median, number, table, verdict
 
 CRDS = 300
@@ -39,7 +39,7 @@ def trial(plane: ControlPlane, crds: int) -> Trial:
 
 
 def wait_until_live(kubegap: Kubegap, crds: int) -> None:
-    kinds = len(KINDS_BY_PATH) + crds
+    kinds = sum(kind != CERTIFICATE for kind in KINDS_BY_PATH.values()) + crds
     wait_until(f"{kinds} live kinds", lambda: kubegap.scrape().total("kubegap_resource_state", '"live"') == kinds, 0.5)
 
 
