@@ -176,11 +176,13 @@ impl Finding {
         Self { suspects, ..self }
     }
 
-    /// False where it only depends on a service in another namespace, as on a webhook. What is set for that namespace
-    /// must not quieten it.
-    pub fn belongs_with_root(&self) -> bool {
+    /// Its object and then its root, each with whether all that is set for it reaches the finding. That is not so for a
+    /// root in another namespace on which it only depends, as on a webhook's workload.
+    pub fn object_and_root(&self) -> impl Iterator<Item = (&ObjectRef, bool)> {
         let (own, of_root) = (&self.object.namespace, &self.root.object.namespace);
-        own == of_root || own.is_empty() || of_root.is_empty() || self.root_topic == Topic::Deletion
+        let reaches = own == of_root || own.is_empty() || of_root.is_empty() || self.root_topic == Topic::Deletion;
+        let root = (self.root.object != self.object).then_some((&self.root.object, reaches));
+        [(&self.object, true)].into_iter().chain(root)
     }
 
     pub fn is_own_root(&self) -> bool {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use itertools::Itertools;
-
 use super::labels::as_candidate;
 use crate::checks::Context;
 use crate::finding::Finding;
@@ -54,8 +52,7 @@ fn longest(finding: &Finding, context: &Context<'_>) -> Option<(MutedBy, Option<
             longest = Some((by, until));
         }
     };
-    for object in [&finding.object, &finding.root.object].into_iter().dedup() {
-        let reaches = *object == finding.object || finding.belongs_with_root();
+    for (object, reaches) in finding.object_and_root() {
         as_candidate(object, context, |object| {
             let entries = config.mutes.fitting(object).filter(|(_, mute)| mute.matches.is_about(finding.check));
             let entries = entries.filter(|(_, mute)| reaches || mute.matches.name.is_some());

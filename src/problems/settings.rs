@@ -19,8 +19,7 @@ pub fn apply_policies(finding: &mut Finding, context: &Context<'_>) {
         finding.severity = check.configured_severity(context.config);
     }
     let mut matching = Vec::new();
-    for object in [&finding.object, &finding.root.object].into_iter().dedup() {
-        let reaches = *object == finding.object || finding.belongs_with_root();
+    for (object, reaches) in finding.object_and_root() {
         as_candidate(object, context, |object| {
             let fitting = context.config.policies.fitting(object);
             matching.extend(fitting.filter(|(_, policy)| reaches || policy.matches.name.is_some()));
