@@ -17,7 +17,7 @@ groups:
       severity: warning
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} is being scraped.
         Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`.
@@ -38,7 +38,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} sees everything. {{ or $labels.what `It may be restarting.` }}
         Next: read its log, which names the cause.
@@ -52,7 +52,7 @@ groups:
       severity: warning
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ printf `%.0f` $value }} problems of {{ $labels.check }}{{ with $cluster }} in {{ . }}{{ end }} have no series.
         Next: `kubegap check{{ $context }} --only {{ $labels.check }}`.
@@ -67,7 +67,7 @@ groups:
       severity: warning
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         Objects of the kind {{ $labels.kind }}{{ with $cluster }} in {{ . }}{{ end }} that get no verdict: {{ printf `%.0f` $value }}.
         Next: `kubegap check{{ $context }}`, which names them.
@@ -81,7 +81,7 @@ groups:
       severity: warning
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         kubegap{{ with $cluster }} in {{ . }}{{ end }} goes on with the settings that it had before.
         Next: correct the file. The log names the mistake.
@@ -95,7 +95,7 @@ groups:
       severity: warning
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         The label namespace of kubegap's series{{ with $cluster }} in {{ . }}{{ end }} does not hold the namespace of their object.
         Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does.
@@ -110,7 +110,7 @@ groups:
       severity: warning
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} publishes the due times that these rules read.
         Next: upgrade it to the version that generated them.
@@ -141,7 +141,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -181,7 +181,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -221,7 +221,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -261,7 +261,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -303,7 +303,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -343,7 +343,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -383,7 +383,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -423,7 +423,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -465,7 +465,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -511,7 +511,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -551,7 +551,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -591,7 +591,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -631,7 +631,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -671,7 +671,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -713,7 +713,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -753,7 +753,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -795,7 +795,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -837,7 +837,7 @@ groups:
       what: ""
     annotations:
       description: |-
-        {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+        {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
         {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
         {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
         {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.

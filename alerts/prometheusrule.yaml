@@ -24,7 +24,7 @@ spec:
         severity: warning
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} is being scraped.
           Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`.
@@ -45,7 +45,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} sees everything. {{ or $labels.what `It may be restarting.` }}
           Next: read its log, which names the cause.
@@ -59,7 +59,7 @@ spec:
         severity: warning
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ printf `%.0f` $value }} problems of {{ $labels.check }}{{ with $cluster }} in {{ . }}{{ end }} have no series.
           Next: `kubegap check{{ $context }} --only {{ $labels.check }}`.
@@ -74,7 +74,7 @@ spec:
         severity: warning
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           Objects of the kind {{ $labels.kind }}{{ with $cluster }} in {{ . }}{{ end }} that get no verdict: {{ printf `%.0f` $value }}.
           Next: `kubegap check{{ $context }}`, which names them.
@@ -88,7 +88,7 @@ spec:
         severity: warning
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           kubegap{{ with $cluster }} in {{ . }}{{ end }} goes on with the settings that it had before.
           Next: correct the file. The log names the mistake.
@@ -102,7 +102,7 @@ spec:
         severity: warning
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           The label namespace of kubegap's series{{ with $cluster }} in {{ . }}{{ end }} does not hold the namespace of their object.
           Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does.
@@ -117,7 +117,7 @@ spec:
         severity: warning
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} publishes the due times that these rules read.
           Next: upgrade it to the version that generated them.
@@ -148,7 +148,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -188,7 +188,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -228,7 +228,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -268,7 +268,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -310,7 +310,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -350,7 +350,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -390,7 +390,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -430,7 +430,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -472,7 +472,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -518,7 +518,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -558,7 +558,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -598,7 +598,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -638,7 +638,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -678,7 +678,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -720,7 +720,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -760,7 +760,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -802,7 +802,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -844,7 +844,7 @@ spec:
         what: ""
       annotations:
         description: |-
-          {{- $cluster := or $labels.cluster $externalLabels.cluster }}{{ $context := "" }}
+          {{- $cluster := or $labels.cluster $externalLabels.cluster "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.

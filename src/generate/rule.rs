@@ -36,8 +36,9 @@ impl Switches {
     }
 }
 
-/// Sets `$cluster`, which may be only an external label, and `$context`, a flag for it that is safe to paste.
-const CLUSTER: &str = r#"{{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+/// Sets `$cluster`, which may be only an external label, and `$context`, a flag for it that is safe to paste. To
+/// vmalert a missing label is no string, and it drops an alert whose template fails.
+const CLUSTER: &str = r#"{{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
 {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
 "#;
 

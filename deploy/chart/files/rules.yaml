@@ -23,7 +23,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} is being scraped.
             Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`.
@@ -36,7 +36,7 @@ groups:
       alert: KubegapAbsent
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} is being scraped.
           Next: `kubectl{{ $context }} get pods -A -l app.kubernetes.io/name=kubegap`.
@@ -59,7 +59,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} sees everything. {{ or $labels.what `It may be restarting.` }}
             Next: read its log, which names the cause.
@@ -72,7 +72,7 @@ groups:
       alert: KubegapBlind
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} sees everything. {{ or $labels.what `It may be restarting.` }}
           Next: read its log, which names the cause.
@@ -95,7 +95,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ printf `%.0f` $value }} problems of {{ $labels.check }}{{ with $cluster }} in {{ . }}{{ end }} have no series.
             Next: `kubegap check{{ $context }} --only {{ $labels.check }}`.
@@ -108,7 +108,7 @@ groups:
       alert: KubegapTruncated
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ printf `%.0f` $value }} problems of {{ $labels.check }}{{ with $cluster }} in {{ . }}{{ end }} have no series.
           Next: `kubegap check{{ $context }} --only {{ $labels.check }}`.
@@ -124,7 +124,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             Objects of the kind {{ $labels.kind }}{{ with $cluster }} in {{ . }}{{ end }} that get no verdict: {{ printf `%.0f` $value }}.
             Next: `kubegap check{{ $context }}`, which names them.
@@ -137,7 +137,7 @@ groups:
       alert: KubegapUnjudged
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           Objects of the kind {{ $labels.kind }}{{ with $cluster }} in {{ . }}{{ end }} that get no verdict: {{ printf `%.0f` $value }}.
           Next: `kubegap check{{ $context }}`, which names them.
@@ -154,7 +154,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             kubegap{{ with $cluster }} in {{ . }}{{ end }} goes on with the settings that it had before.
             Next: correct the file. The log names the mistake.
@@ -167,7 +167,7 @@ groups:
       alert: KubegapConfigRefused
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           kubegap{{ with $cluster }} in {{ . }}{{ end }} goes on with the settings that it had before.
           Next: correct the file. The log names the mistake.
@@ -183,7 +183,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             The label @@namespace@@ of kubegap's series{{ with $cluster }} in {{ . }}{{ end }} does not hold the namespace of their object.
             Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does.
@@ -196,7 +196,7 @@ groups:
       alert: KubegapNamespaceMismatch
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           The label @@namespace@@ of kubegap's series{{ with $cluster }} in {{ . }}{{ end }} does not hold the namespace of their object.
           Next: scrape with `honor_labels: true`, or set `rules.namespaceLabel` to the label that does.
@@ -212,7 +212,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} publishes the due times that these rules read.
             Next: upgrade it to the version that generated them.
@@ -225,7 +225,7 @@ groups:
       alert: KubegapOutdated
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           No replica of kubegap{{ with $cluster }} in {{ . }}{{ end }} publishes the due times that these rules read.
           Next: upgrade it to the version that generated them.
@@ -245,7 +245,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -283,7 +283,7 @@ groups:
       alert: KubegapReplicasShort
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -326,7 +326,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -351,7 +351,7 @@ groups:
       alert: KubegapReplicasIgnored
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -394,7 +394,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -432,7 +432,7 @@ groups:
       alert: KubegapRolloutStalled
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -475,7 +475,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -513,7 +513,7 @@ groups:
       alert: KubegapSpecUnobserved
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -559,7 +559,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -584,7 +584,7 @@ groups:
       alert: KubegapPdbNeverAllows
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -627,7 +627,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -652,7 +652,7 @@ groups:
       alert: KubegapPdbExhausted
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -695,7 +695,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -720,7 +720,7 @@ groups:
       alert: KubegapPdbBlocksAtMinScale
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -763,7 +763,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -788,7 +788,7 @@ groups:
       alert: KubegapPdbSelectsNothing
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -831,7 +831,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -856,7 +856,7 @@ groups:
       alert: KubegapDrainBlocked
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -904,7 +904,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -929,7 +929,7 @@ groups:
       alert: KubegapHpaOverridden
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -976,7 +976,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1001,7 +1001,7 @@ groups:
       alert: KubegapHpaReplicasPinned
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1044,7 +1044,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1069,7 +1069,7 @@ groups:
       alert: KubegapHpaInactive
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1112,7 +1112,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1139,7 +1139,7 @@ groups:
       alert: KubegapHpaCapped
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1182,7 +1182,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1207,7 +1207,7 @@ groups:
       alert: KubegapHpaOutOfSync
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1253,7 +1253,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1278,7 +1278,7 @@ groups:
       alert: KubegapDeletionStuck
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1321,7 +1321,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1346,7 +1346,7 @@ groups:
       alert: KubegapOrphaned
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1392,7 +1392,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1417,7 +1417,7 @@ groups:
       alert: KubegapReconcileFailing
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1463,7 +1463,7 @@ groups:
         annotations:
           dashboard_url: "@@dashboardUrl@@{{ with or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}var-cluster={{ urlquery . }}&{{ end }}{{ with $labels.@@namespace@@ }}var-namespace={{ urlquery . }}&{{ end }}{{ with $labels.name }}var-name={{ urlquery . }}{{ end }}"
           description: |-
-            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+            {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
             {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
             {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
             {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
@@ -1488,7 +1488,7 @@ groups:
       alert: KubegapWebhookFailing
       annotations:
         description: |-
-          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ }}{{ $context := "" }}
+          {{- $cluster := or $labels.@@cluster@@ $externalLabels.@@cluster@@ "" }}{{ $context := "" }}
           {{- if match `^\w[\w.:/@-]*$` $cluster }}{{ $context = print " --context " $cluster }}{{ end -}}
           {{ $labels.kind }} {{ with $labels.@@namespace@@ }}{{ . }}/{{ end }}{{ $labels.name }}
           {{- with $labels.component }} ({{ . }}){{ end }}{{ with $cluster }} in {{ . }}{{ end }}, for {{ humanizeDuration $value }}.
