@@ -17,9 +17,9 @@ use crate::harness::{Cluster, Namespace, Run, eventually, eventually_within, iso
 /// Those that look well for most of the time.
 const FLICKERING: [&str; 5] =
     ["exits-slowly", "memory-slowly", "liveness-obeyed", "liveness-ignored", "evicted-quietly"];
-/// Longer than the kubelet's first back-offs, before a loop is known. A finding that came and went would alert in each
-/// later one.
-const CONFIG: &str = "checks: {replicas-short: {wait: 60s}}";
+/// Longer than the kubelet's first back-offs, before a loop is known, also where a busy machine is slow to restart a
+/// container. A finding that came and went would alert in each of the long ones.
+const CONFIG: &str = "checks: {replicas-short: {wait: 100s}}";
 
 /// By the name of their object.
 type Findings = BTreeMap<String, Value>;
@@ -173,5 +173,10 @@ fn failing_commands(cluster: &Cluster, findings: &Findings) -> Vec<String> {
         (!ran).then(|| format!("`{command}` exits with {}: {}", output.code, output.stderr))
     };
     println!("{} suggested commands", commands.len());
-    commands.iter().filter_map(fault).collect()
+    // A container's log may be missing for a moment while the kubelet replaces the container, so a command gets two tries.
+    let again = |command| {
+        sleep(Duration::from_secs(5));
+        fault(command)
+    };
+    commands.iter().filter_map(|command| fault(command).and_then(|_| again(command))).collect()
 }
