@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import time
-import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from control_plane import APISERVER, ControlPlane
@@ -110,8 +109,12 @@ def flap(client: Client, plane: ControlPlane, shape: Shape, count: int, each: Lo
         namespace, app = shape.namespace_of(pod), App(pod // REPLICAS)
         api.set_pod(namespace, app, pod, failing)
         if failing and warns:
-            warning = surroundings.warning(namespace, app.pod_name(pod), uuid.uuid4().hex)
+            warning = surroundings.warning(namespace, app.pod_name(pod), "crash")
             api.create(EVENT_KIND.path(namespace), warning, "kubelet")
+
+    def delete_warning(pod: int) -> None:
+        name = f"{App(pod // REPLICAS).pod_name(pod)}.crash"
+        api.send("DELETE", f"{EVENT_KIND.path(shape.namespace_of(pod))}/{name}", {})
 
     for failing in (True, False):
         earlier = client.events('kind="Pod"') if isinstance(client, Kubegap) else 0
@@ -124,6 +127,9 @@ def flap(client: Client, plane: ControlPlane, shape: Shape, count: int, each: Lo
             expect("events", client.events('kind="Pod"') - earlier, count)
         else:
             expect("crashes", client.scrape().total("kube_pod_container_status_waiting_reason"), count * failing)
+    if warns:
+        # Or else each round would start on a larger cluster than the last.
+        cluster.in_parallel(delete_warning, pods)
     events = 2 * count
     return {EVENT: 1000 * own_cpu / events, SERVER_EVENT: 1000 * server_cpu / events, RATE: events / seconds}
 
