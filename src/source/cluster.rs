@@ -28,6 +28,7 @@ mod watch;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Instant;
 use std::{process, thread};
 
 use anyhow::Context;
@@ -56,7 +57,7 @@ impl Cluster {
     pub fn configure(options: &ClusterOptions) -> anyhow::Result<Self> {
         let pace = Arc::new(Pace::default());
         let for_runtime = pace.clone();
-        let pause = move || thread::sleep(for_runtime.take_pause());
+        let pause = move || thread::sleep(for_runtime.take_pause(Instant::now()));
         let runtime = Builder::new_current_thread().enable_all().on_thread_park(pause).build()?;
         Ok(Self { access: runtime.block_on(Access::load(options))?, runtime, pace })
     }

@@ -1,28 +1,34 @@
 //! How eagerly the cluster is read: a few lists at a time, and the events of a busy watch in batches.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use crate::model::Resource;
 
 /// Enough for every built-in kind at once, and few enough that hundreds of CRDs do not rush the server.
 const LISTS_AT_ONCE: usize = 16;
-/// Waking the thread costs several times as much as decoding an event. So after an event it sleeps this long, and then
-/// reads together those that have come meanwhile. It must stay under the 100 ms after which the API server closes a
-/// watch whose buffers are full: `maxBudget` in apiserver's pkg/storage/cacher/time_budget.go.
-const GATHER: Duration = Duration::from_millis(50);
+/// Waking the thread costs ten times as much as decoding an event. So while events come closer than this, it sleeps, and
+/// then reads together those that have come meanwhile. This must stay under the 100 ms after which the API server closes
+/// a watch whose buffers are full: `maxBudget` in apiserver's pkg/storage/cacher/time_budget.go.
+const LONGEST_PAUSE: Duration = Duration::from_millis(90);
+/// A pause is cut to the time in which so many events have lately come, so that a lasting storm fills no buffer.
+const BATCH: u32 = 50;
 
 pub struct Pace {
     /// Apart for built-in and other kinds, so that CRDs whose lists hang cannot hold up the pods.
     list_slots: [Semaphore; 2],
-    has_had_event: AtomicBool,
+    events_in_batch: AtomicU32,
+    /// When the last batch had been read, and the pause that followed.
+    last_batch: Mutex<Option<(Instant, Duration)>>,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { list_slots: [LISTS_AT_ONCE; 2].map(Semaphore::new), has_had_event: false.into() }
+        let (events_in_batch, last_batch) = Default::default();
+        Self { list_slots: [LISTS_AT_ONCE; 2].map(Semaphore::new), events_in_batch, last_batch }
     }
 }
 
@@ -32,13 +38,22 @@ impl Pace {
     }
 
     pub fn note_event(&self) {
-        self.has_had_event.store(true, Ordering::Relaxed);
+        self.events_in_batch.fetch_add(1, Ordering::Relaxed);
     }
 
     /// How long the reading thread, which has run out of work, leaves its sockets alone. A list is never kept waiting.
-    pub fn take_pause(&self) -> Duration {
+    pub fn take_pause(&self, now: Instant) -> Duration {
+        let events = self.events_in_batch.swap(0, Ordering::Relaxed);
+        if events == 0 {
+            return Duration::ZERO;
+        }
         let is_listing = self.list_slots.iter().any(|slots| slots.available_permits() < LISTS_AT_ONCE);
-        if self.has_had_event.swap(false, Ordering::Relaxed) && !is_listing { GATHER } else { Duration::ZERO }
+        let mut last_batch = self.last_batch.lock();
+        // After a lone event, a pause would only be one more waking.
+        let busy = last_batch.filter(|&(read, pause)| now < read + pause + LONGEST_PAUSE && !is_listing);
+        let pause = busy.map_or(Duration::ZERO, |(read, _)| ((now - read) * BATCH / events).min(LONGEST_PAUSE));
+        *last_batch = Some((now, pause));
+        pause
     }
 }
 
@@ -47,15 +62,26 @@ mod tests {
     use super::*;
     use crate::kinds::Builtin;
 
-    #[test]
-    fn only_an_event_earns_a_pause_and_not_while_a_list_is_read() {
-        let pace = Pace::default();
-        assert_eq!(pace.take_pause(), Duration::ZERO);
-        pace.note_event();
-        assert_eq!([pace.take_pause(), pace.take_pause()], [GATHER, Duration::ZERO]);
+    /// In milliseconds, after each batch of so many events at such a time.
+    fn pauses<const N: usize>(pace: &Pace, batches: [(u32, u64); N]) -> [u128; N] {
+        let start = Instant::now();
+        batches.map(|(events, millis)| {
+            (0..events).for_each(|_| pace.note_event());
+            pace.take_pause(start + Duration::from_millis(millis)).as_millis()
+        })
+    }
 
+    #[test]
+    fn only_events_that_come_close_together_earn_a_pause() {
+        let batches = [(1, 0), (1, 100), (1, 110), (20, 205), (0, 296), (1, 500)];
+        assert_eq!(pauses(&Pace::default(), batches), [0, 0, 90, 90, 0, 0]);
+    }
+
+    #[test]
+    fn a_storm_shortens_the_pause_and_a_list_ends_it() {
+        let (pace, batches) = (Pace::default(), [(1, 0), (1, 10), (500, 110), (50, 120)]);
+        assert_eq!(pauses(&pace, batches), [0, 90, 10, 10]);
         let _list = pace.list_slots(Builtin::Pod.resource()).try_acquire().unwrap();
-        pace.note_event();
-        assert_eq!(pace.take_pause(), Duration::ZERO);
+        assert_eq!(pauses(&pace, batches), [0; 4]);
     }
 }
