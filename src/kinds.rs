@@ -9,12 +9,14 @@ mod meta;
 pub mod node_selector;
 mod object;
 mod payload;
+pub mod protobuf;
 pub mod quantity;
 #[cfg(test)]
 pub mod recorded;
 mod replicas;
 pub mod taint;
-mod wire;
+pub mod wire;
+mod wire_string;
 pub mod workload;
 
 pub mod api_service;
@@ -106,7 +108,7 @@ pub struct Declaration {
     decode: Decode,
 }
 
-type Decode = fn(Payload<'_>, &Resource) -> Result<(Meta, Body), Error>;
+type Decode = for<'a> fn(Payload<'a>, &Resource) -> Result<(Meta<'a>, Body), Error>;
 
 /// What it means if the role lacks a kind. The text completes "A grant would add".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +139,15 @@ impl Body {
     }
 }
 
-fn metadata_only(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+/// Most references are to built-in kinds, and finding those takes no lock.
+fn kind_named(api_version: &str, kind: &str) -> Kind {
+    let is_named =
+        |builtin: &&Builtin| (builtin.declaration().kind, builtin.declaration().api_version) == (kind, api_version);
+    let builtin = Builtin::ALL.iter().find(is_named);
+    builtin.map_or_else(|| Kind::from_api_version(api_version, kind), |builtin| builtin.kind().clone())
+}
+
+fn metadata_only<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     Ok((payload.parse::<Bare>()?.metadata, Body::Metadata))
 }
 

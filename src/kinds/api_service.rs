@@ -35,12 +35,12 @@ impl Object {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct WireApiService {
-    metadata: Meta,
+#[serde(default, bound = "'de: 'a")]
+struct WireApiService<'a> {
+    metadata: Meta<'a>,
     spec: Spec,
     #[serde(deserialize_with = "or_default")]
-    status: Status,
+    status: Status<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,15 +58,15 @@ struct ServiceReference {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct Status {
+#[serde(default, bound = "'de: 'a")]
+struct Status<'a> {
     #[serde(deserialize_with = "or_default")]
-    conditions: Vec<WireCondition>,
+    conditions: Vec<WireCondition<'a>>,
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireApiService { metadata, spec, status } = serde_json::from_slice(payload.json()?)?;
-    let writers = metadata.managed_fields.iter().filter(|entry| entry.fields_v1.contains(&["spec", "service", "name"]));
+    let writers = metadata.writers().filter(|entry| entry.fields_v1.contains(&["spec", "service", "name"]));
     let writers = writers.filter_map(|entry| Some((Text::identifier(&entry.manager), entry.time.row()?)));
     let api_service = ApiService {
         pointed: writers.max_by_key(|(_, at)| *at),

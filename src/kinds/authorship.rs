@@ -71,12 +71,13 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// `path` is that of the replicas field.
 pub fn authorship(meta: &Meta, path: &[&str]) -> Authorship {
-    let entries = meta.managed_fields.iter().filter(|entry| entry.subresource != "status");
+    let writers = meta.writers().collect_vec();
+    let entries = writers.iter().filter(|entry| entry.subresource != "status");
     let owners = entries.filter(|entry| entry.fields_v1.contains(path)).collect_vec();
     // Only an applier joins an owner, by applying the value that is there already. So it was not the writer.
     let writer = owners.iter().min_by_key(|entry| entry.operation == "Apply");
     let ownership = match writer {
-        None if meta.managed_fields.is_empty() => Ownership::Untracked,
+        None if writers.is_empty() => Ownership::Untracked,
         None => Ownership::Unowned,
         Some(entry) if entry.subresource == "scale" => Ownership::Scale,
         Some(entry) if owners.len() == 1 && applies_a_manifest(entry, path) => Ownership::Apply,
@@ -86,7 +87,7 @@ pub fn authorship(meta: &Meta, path: &[&str]) -> Authorship {
         manager: writer.map(|entry| Text::identifier(&entry.manager)).unwrap_or_default(),
         ownership,
         last_applied: meta.annotation(LAST_APPLIED).and_then(|json| last_applied(json, path)).unwrap_or_default(),
-        deployer: deployer(meta),
+        deployer: deployer(meta, &writers),
     }
 }
 
@@ -107,8 +108,8 @@ fn last_applied(json: &str, path: &[&str]) -> Option<LastApplied> {
 }
 
 /// The outermost tool comes first: Argo CD and Flux render charts, and kubectl may apply what Helm rendered.
-fn deployer(meta: &Meta) -> Option<Tool> {
-    let manages = |tool| meta.managed_fields.iter().any(|entry| Tool::of_manager(&entry.manager) == Some(tool));
+fn deployer(meta: &Meta, writers: &[ManagedFields]) -> Option<Tool> {
+    let manages = |tool| writers.iter().any(|entry| Tool::of_manager(&entry.manager) == Some(tool));
     let has = |key: &str| meta.labels.contains_key(key) || meta.annotations.contains_key(key);
     let says_helm = |key: &str| meta.labels.get(key).is_some_and(|value| value == "Helm");
     if manages(Tool::ArgoCd) || has("argocd.argoproj.io/tracking-id") || has("argocd.argoproj.io/instance") {

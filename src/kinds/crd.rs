@@ -35,12 +35,12 @@ impl Object {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct WireCrd {
-    metadata: Meta,
+#[serde(default, bound = "'de: 'a")]
+struct WireCrd<'a> {
+    metadata: Meta<'a>,
     spec: Spec,
     #[serde(deserialize_with = "or_default")]
-    status: Status,
+    status: Status<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -85,13 +85,13 @@ struct WireScale {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct Status {
+#[serde(default, bound = "'de: 'a")]
+struct Status<'a> {
     #[serde(deserialize_with = "or_default")]
-    conditions: Vec<WireCondition>,
+    conditions: Vec<WireCondition<'a>>,
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireCrd { metadata, spec, status } = serde_json::from_slice(payload.json()?)?;
     let version = spec.versions.into_iter().max_by_key(|version| (version.served, version.storage)).unwrap_or_default();
     let has_status_subresource = version.subresources.status.is_some();

@@ -1,7 +1,7 @@
 //! A CSINode: how many volumes each storage driver can attach to the node of that name.
 
 use super::meta::Meta;
-use super::wire::wire;
+use super::wire::{Str, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Payload};
 use crate::kinds::quantity::{Quantities, quantities};
 use crate::model::Resource;
@@ -24,26 +24,26 @@ pub struct CsiNode {
 }
 
 wire! {
-    struct WireCsiNode {
-        metadata: Meta = (message, required, tag = 1),
-        spec: CsiNodeSpec = (message, required, tag = 2),
+    struct WireCsiNode<'a> {
+        metadata: Meta<'a> = 1,
+        spec: CsiNodeSpec<'a> = 2,
     }
 
-    struct CsiNodeSpec {
-        drivers: Vec<CsiNodeDriver> = (message, repeated, tag = 1),
+    struct CsiNodeSpec<'a> {
+        drivers: Vec<CsiNodeDriver<'a>> = 1,
     }
 
-    struct CsiNodeDriver {
-        name: String = (string, tag = 1),
-        allocatable: AttachLimit = (message, required, tag = 4),
+    struct CsiNodeDriver<'a> {
+        name: Str<'a> = 1,
+        allocatable: AttachLimit = 4,
     }
 
     struct AttachLimit {
-        count: Option<i32> = (int32, optional, tag = 1),
+        count: Option<i32> = 1,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireCsiNode { metadata, mut spec } = payload.parse()?;
     spec.drivers.sort_by(|a, b| a.name.cmp(&b.name));
     let limits =

@@ -120,14 +120,14 @@ pub fn judge(json: &[u8], meta: &Meta, kind: &Kind, facts: &mut Facts) -> Option
     verdict.filter(|verdict| is_terminating || !is_counted || verdict.is_failure())
 }
 
-pub fn decode(payload: Payload<'_>, resource: &Resource) -> Result<(Meta, Body), Error> {
+pub fn decode<'a>(payload: Payload<'a>, resource: &Resource) -> Result<(Meta<'a>, Body), Error> {
     match &resource.scale {
         Some(paths) => scale(payload, paths),
         None => metadata_only(payload, resource),
     }
 }
 
-fn scale(payload: Payload<'_>, paths: &ScalePaths) -> Result<(Meta, Body), Error> {
+fn scale<'a>(payload: Payload<'a>, paths: &ScalePaths) -> Result<(Meta<'a>, Body), Error> {
     let Bare { metadata } = payload.parse()?;
     let object: Value = serde_json::from_slice(payload.json()?)?;
     let number = |path: &str| object.pointer(&path.replace('.', "/"))?.as_i64().filter(|number| *number >= 0);

@@ -18,28 +18,28 @@ pub const KIND: Declaration = Declaration {
 };
 
 wire! {
-    struct DaemonSet {
-        metadata: Meta = (message, required, tag = 1),
-        spec: DaemonSetSpec = (message, required, tag = 2),
-        status: DaemonSetStatus = (message, required, tag = 3),
+    struct DaemonSet<'a> {
+        metadata: Meta<'a> = 1,
+        spec: DaemonSetSpec<'a> = 2,
+        status: DaemonSetStatus = 3,
     }
 
-    struct DaemonSetSpec {
-        template: Template = (message, required, tag = 2),
-        update_strategy: StrategyType = (message, required, tag = 3),
-        min_ready_seconds: i32 = (int32, tag = 4),
+    struct DaemonSetSpec<'a> {
+        template: Template<'a> = 2,
+        update_strategy: StrategyType<'a> = 3,
+        min_ready_seconds: i32 = 4,
     }
 
     struct DaemonSetStatus {
-        current_number_scheduled: i32 = (int32, tag = 1),
-        desired_number_scheduled: i32 = (int32, tag = 3),
-        number_ready: i32 = (int32, tag = 4),
-        observed_generation: i64 = (int64, tag = 5),
-        updated_number_scheduled: i32 = (int32, tag = 6),
+        current_number_scheduled: i32 = 1,
+        desired_number_scheduled: i32 = 3,
+        number_ready: i32 = 4,
+        observed_generation: i64 = 5,
+        updated_number_scheduled: i32 = 6,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let DaemonSet { metadata, spec, status } = payload.parse()?;
     let (current, updated) = (status.current_number_scheduled, status.updated_number_scheduled);
     let status = WorkloadStatus {

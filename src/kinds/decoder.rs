@@ -46,7 +46,7 @@ impl Decoder {
     /// An object that cannot be read still has a row if its name can, so that nothing takes it for gone.
     pub fn decode(&self, resource: &Resource, payload: Payload<'_>) -> Result<Decoded, Error> {
         let decode = resource.kind.builtin().map_or(custom::decode as Decode, |builtin| builtin.declaration().decode);
-        let (mut meta, body, error) = match decode(payload, resource) {
+        let (meta, body, error) = match decode(payload, resource) {
             Ok((meta, body)) => (meta, body, None),
             Err(error) => {
                 let meta = payload.parse::<Bare>().map(|bare| bare.metadata);
@@ -56,7 +56,7 @@ impl Decoder {
                 }
             }
         };
-        let resource_version = std::mem::take(&mut meta.resource_version);
+        let resource_version = meta.resource_version.as_str().to_owned();
         let (mut facts, mut verdict) = (None, None);
         if let (Payload::Json(json), None) = (payload, &error) {
             let is_manifest = meta.uid.is_empty() && meta.creation_timestamp.row().is_none();

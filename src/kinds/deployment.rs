@@ -1,7 +1,7 @@
 //! A Deployment.
 
 use super::meta::Meta;
-use super::wire::{WireCondition, WireTime, wire};
+use super::wire::{Str, WireCondition, WireTime, wire};
 use super::workload::{REVISION_REFUSED, StrategyType, Template, Workload, WorkloadStatus, counts, strategy, workload};
 use super::{Body, Declaration, Encoding, Error, Need, Payload};
 use crate::model::{Condition, Resource};
@@ -18,39 +18,39 @@ pub const KIND: Declaration = Declaration {
 };
 
 wire! {
-    struct Deployment {
-        metadata: Meta = (message, required, tag = 1),
-        spec: DeploymentSpec = (message, required, tag = 2),
-        status: DeploymentStatus = (message, required, tag = 3),
+    struct Deployment<'a> {
+        metadata: Meta<'a> = 1,
+        spec: DeploymentSpec<'a> = 2,
+        status: DeploymentStatus<'a> = 3,
     }
 
-    struct DeploymentSpec {
-        replicas: Option<i32> = (int32, optional, tag = 1),
-        template: Template = (message, required, tag = 3),
-        strategy: StrategyType = (message, required, tag = 4),
-        min_ready_seconds: i32 = (int32, tag = 5),
-        paused: bool = (bool, tag = 7),
+    struct DeploymentSpec<'a> {
+        replicas: Option<i32> = 1,
+        template: Template<'a> = 3,
+        strategy: StrategyType<'a> = 4,
+        min_ready_seconds: i32 = 5,
+        paused: bool = 7,
     }
 
-    struct DeploymentStatus {
-        observed_generation: i64 = (int64, tag = 1),
-        replicas: i32 = (int32, tag = 2),
-        updated_replicas: i32 = (int32, tag = 3),
-        conditions: Vec<DeploymentCondition> = (message, repeated, tag = 6),
-        ready_replicas: i32 = (int32, tag = 7),
+    struct DeploymentStatus<'a> {
+        observed_generation: i64 = 1,
+        replicas: i32 = 2,
+        updated_replicas: i32 = 3,
+        conditions: Vec<DeploymentCondition<'a>> = 6,
+        ready_replicas: i32 = 7,
     }
 
-    struct DeploymentCondition {
-        r#type: String = (string, tag = 1),
-        status: String = (string, tag = 2),
-        reason: String = (string, tag = 4),
-        message: String = (string, tag = 5),
-        last_update_time: WireTime = (message, required, tag = 6),
-        last_transition_time: WireTime = (message, required, tag = 7),
+    struct DeploymentCondition<'a> {
+        r#type: Str<'a> = 1,
+        status: Str<'a> = 2,
+        reason: Str<'a> = 4,
+        message: Str<'a> = 5,
+        last_update_time: WireTime = 6,
+        last_transition_time: WireTime = 7,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let Deployment { metadata, spec, status } = payload.parse()?;
     let status = WorkloadStatus {
         conditions: status.conditions.into_iter().map(DeploymentCondition::row).collect(),
@@ -64,10 +64,10 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     Ok((metadata, Body::of(workload)))
 }
 
-impl DeploymentCondition {
+impl DeploymentCondition<'_> {
     fn row(self) -> Condition {
         let Self { r#type, status, reason, message, last_update_time, last_transition_time } = self;
-        let message = if r#type == "ReplicaFailure" || reason == REVISION_REFUSED { message } else { String::new() };
+        let message = if r#type == "ReplicaFailure" || reason == REVISION_REFUSED { message } else { Str::default() };
         let mut row = WireCondition { r#type, status, last_transition_time, reason, message }.row();
         row.updated = last_update_time.row();
         row

@@ -1,7 +1,7 @@
 //! An EndpointSlice: whether it has an endpoint that is ready.
 
 use super::meta::Meta;
-use super::wire::wire;
+use super::wire::{Str, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Resource, Text, Time};
 
@@ -31,24 +31,24 @@ impl Object {
 }
 
 wire! {
-    struct WireSlice {
-        metadata: Meta = (message, required, tag = 1),
-        endpoints: Vec<Endpoint> = (message, repeated, tag = 2),
+    struct WireSlice<'a> {
+        metadata: Meta<'a> = 1,
+        endpoints: Vec<Endpoint> = 2,
     }
 
     struct Endpoint {
-        conditions: EndpointConditions = (message, required, tag = 2),
+        conditions: EndpointConditions = 2,
     }
 
     struct EndpointConditions {
-        ready: Option<bool> = (bool, optional, tag = 1),
+        ready: Option<bool> = 1,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireSlice { mut metadata, endpoints } = payload.parse()?;
     let slice = EndpointSlice {
-        service: Text::identifier(metadata.labels.get("kubernetes.io/service-name").map_or("", String::as_str)),
+        service: Text::identifier(metadata.labels.get("kubernetes.io/service-name").map_or("", Str::as_str)),
         has_ready: endpoints.iter().any(|endpoint| endpoint.conditions.ready != Some(false)),
         changed: metadata.annotation("endpoints.kubernetes.io/last-change-trigger-time").and_then(|at| at.parse().ok()),
     };

@@ -1,8 +1,8 @@
 //! An Event, as evidence for the causes that no object states. Only the warnings that some cause reads are kept.
 
 use super::meta::Meta;
-use super::wire::{WireTime, wire};
-use super::{Body, Declaration, Encoding, Error, Need, Payload, metadata_only};
+use super::wire::{Str, WireTime, wire};
+use super::{Body, Declaration, Encoding, Error, Need, Payload, kind_named, metadata_only};
 use crate::model::{Kind, Resource, Text, Time, Uid};
 
 pub const KIND: Declaration = Declaration {
@@ -57,46 +57,46 @@ pub enum WarningReason {
 
 wire! {
     /// The aliases are the names in `events.k8s.io`, which a dump may have.
-    struct WireEvent {
-        metadata: Meta = (message, required, tag = 1),
+    struct WireEvent<'a> {
+        metadata: Meta<'a> = 1,
         #[serde(alias = "regarding")]
-        involved_object: InvolvedObject = (message, required, tag = 2),
-        reason: String = (string, tag = 3),
+        involved_object: InvolvedObject<'a> = 2,
+        reason: Str<'a> = 3,
         #[serde(alias = "note")]
-        message: String = (string, tag = 4),
+        message: Str<'a> = 4,
         #[serde(alias = "deprecatedLastTimestamp")]
-        last_timestamp: WireTime = (message, required, tag = 7),
+        last_timestamp: WireTime = 7,
         #[serde(alias = "deprecatedCount")]
-        count: i32 = (int32, tag = 8),
-        r#type: String = (string, tag = 9),
-        event_time: WireTime = (message, required, tag = 10),
-        series: Series = (message, required, tag = 11),
+        count: i32 = 8,
+        r#type: Str<'a> = 9,
+        event_time: WireTime = 10,
+        series: Series = 11,
     }
 
-    struct InvolvedObject {
-        kind: String = (string, tag = 1),
-        name: String = (string, tag = 3),
-        uid: String = (string, tag = 4),
-        api_version: String = (string, tag = 5),
-        field_path: String = (string, tag = 7),
+    struct InvolvedObject<'a> {
+        kind: Str<'a> = 1,
+        name: Str<'a> = 3,
+        uid: Str<'a> = 4,
+        api_version: Str<'a> = 5,
+        field_path: Str<'a> = 7,
     }
 
     struct Series {
-        count: i32 = (int32, tag = 1),
-        last_observed_time: WireTime = (message, required, tag = 2),
+        count: i32 = 1,
+        last_observed_time: WireTime = 2,
     }
 }
 
-fn decode(payload: Payload<'_>, resource: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, resource: &Resource) -> Result<(Meta<'a>, Body), Error> {
     // Evidence that cannot be read is no evidence, and no reason to refuse the dump that holds it.
     let Ok(event) = payload.parse::<WireEvent>() else { return metadata_only(payload, resource) };
     let body = event.row().map_or(Body::Metadata, Body::of);
     Ok((event.metadata, body))
 }
 
-impl WireEvent {
+impl WireEvent<'_> {
     fn row(&self) -> Option<Event> {
-        let message = self.message.trim_start_matches("(combined from similar events): ").trim();
+        let message = self.message.strip_prefix("(combined from similar events): ").unwrap_or(&self.message).trim();
         let reason = WarningReason::of(&self.reason, message).filter(|_| self.r#type == "Warning")?;
         let about = &self.involved_object;
         // As in `spec.containers{app}`.
@@ -110,7 +110,7 @@ impl WireEvent {
             count: self.count.max(self.series.count).max(1),
             last_seen: times.into_iter().filter_map(WireTime::row).max().or(self.metadata.creation_timestamp.row()),
         };
-        let kind = Kind::from_api_version(&about.api_version, &about.kind);
+        let kind = kind_named(&about.api_version, &about.kind);
         kind.builtin().map(|_| Event { kind, name: Text::sentence(&about.name), warning })
     }
 }

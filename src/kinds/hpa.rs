@@ -5,7 +5,7 @@ mod metrics;
 use foldhash::HashMap;
 
 use super::meta::Meta;
-use super::wire::{ControllerCondition, Map, WireTime, wire};
+use super::wire::{ControllerCondition, Map, Str, WireTime, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::facts::Fingerprint;
 use crate::model::{Conditions, Kind, ObjectRef, Resource, Shared, Text, Time};
@@ -64,41 +64,41 @@ impl Object {
 const V1_CONDITIONS: &str = "autoscaling.alpha.kubernetes.io/conditions";
 
 wire! {
-    struct WireHpa {
-        metadata: Meta = (message, required, tag = 1),
-        spec: Spec = (message, required, tag = 2),
-        status: Status = (message, required, tag = 3),
+    struct WireHpa<'a> {
+        metadata: Meta<'a> = 1,
+        spec: Spec<'a> = 2,
+        status: Status<'a> = 3,
     }
 
-    struct Spec {
-        scale_target_ref: Target = (message, required, tag = 1),
-        min_replicas: Option<i32> = (int32, optional, tag = 2),
-        max_replicas: i32 = (int32, tag = 3),
-        metrics: Vec<WireMetric> = (message, repeated, tag = 4),
+    struct Spec<'a> {
+        scale_target_ref: Target<'a> = 1,
+        min_replicas: Option<i32> = 2,
+        max_replicas: i32 = 3,
+        metrics: Vec<WireMetric<'a>> = 4,
     }
 
-    struct Target {
-        kind: String = (string, tag = 1),
-        name: String = (string, tag = 2),
-        api_version: String = (string, tag = 3),
+    struct Target<'a> {
+        kind: Str<'a> = 1,
+        name: Str<'a> = 2,
+        api_version: Str<'a> = 3,
     }
 
-    struct Status {
-        last_scale_time: WireTime = (message, required, tag = 2),
-        current_replicas: i32 = (int32, tag = 3),
-        desired_replicas: i32 = (int32, tag = 4),
-        conditions: Vec<ControllerCondition> = (message, repeated, tag = 6),
+    struct Status<'a> {
+        last_scale_time: WireTime = 2,
+        current_replicas: i32 = 3,
+        desired_replicas: i32 = 4,
+        conditions: Vec<ControllerCondition<'a>> = 6,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireHpa { metadata, spec, mut status } = payload.parse()?;
     if status.conditions.is_empty()
         && let Some(json) = metadata.annotation(V1_CONDITIONS)
     {
         status.conditions = serde_json::from_str(json).unwrap_or_default();
     }
-    let status_writers = metadata.managed_fields.iter().filter(|entry| entry.subresource == "status");
+    let status_writers = metadata.writers().filter(|entry| entry.subresource == "status");
     let target = spec.scale_target_ref;
     let hpa = Hpa {
         target_kind: Kind::from_api_version(&target.api_version, &target.kind),
@@ -118,10 +118,10 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
 }
 
 fn fingerprints(meta: &Meta, field: &str, entries: &Map) -> Box<[(Fingerprint, Text)]> {
-    let mut owners = HashMap::<String, &str>::default();
-    for entry in &meta.managed_fields {
+    let mut owners = HashMap::<String, Str>::default();
+    for entry in meta.writers() {
         let members = entry.fields_v1.members(&["metadata", field]).unwrap_or_default();
-        owners.extend(members.into_iter().map(|member| (member, entry.manager.as_str())));
+        owners.extend(members.into_iter().map(|member| (member, entry.manager.clone())));
     }
     let owner = |key: &str| owners.get(&format!("f:{key}")).map_or(Text::EMPTY, |manager| Text::identifier(manager));
     entries.iter().map(|(key, value)| (Fingerprint::new(key, value), owner(key))).collect()

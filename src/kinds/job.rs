@@ -30,17 +30,17 @@ impl Object {
 }
 
 wire! {
-    struct WireJob {
-        metadata: Meta = (message, required, tag = 1),
-        spec: JobSpec = (message, required, tag = 2),
+    struct WireJob<'a> {
+        metadata: Meta<'a> = 1,
+        spec: JobSpec<'a> = 2,
     }
 
-    struct JobSpec {
-        template: Template = (message, required, tag = 6),
+    struct JobSpec<'a> {
+        template: Template<'a> = 6,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireJob { metadata, spec } = payload.parse()?;
     Ok((metadata, Body::of(Job { template: spec.template.labels() })))
 }

@@ -2,91 +2,95 @@
 
 use std::collections::BTreeMap;
 
-use prost::Message;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use strum::VariantArray;
 
 use super::object::{AnnotatedMute, Deletion, Extra, Finalizer, Object};
-use super::wire::{Map, WireTime, wire};
-use super::{Body, Builtin};
-use crate::model::{CheckId, Kind, Owner, Resource, Text, Uid};
+use super::payload::Unparsed;
+use super::protobuf::{Field, FieldValue, Malformed, Message};
+use super::wire::{Map, Str, WireTime, wire};
+use super::{Body, Builtin, kind_named};
+use crate::model::{CheckId, Owner, Resource, Text, Uid};
 
 pub const MOST_FINALIZERS: usize = 64;
 const MUTE_ANNOTATION: &str = "kubegap/mute";
 
 wire! {
     /// Any object, or its `PartialObjectMetadata`.
-    pub struct Bare {
-        metadata: Meta = (message, required, tag = 1),
+    pub struct Bare<'a> {
+        metadata: Meta<'a> = 1,
     }
 
-    pub struct Meta {
-        name: String = (string, tag = 1),
-        namespace: String = (string, tag = 3),
-        uid: String = (string, tag = 5),
-        resource_version: String = (string, tag = 6),
-        generation: i64 = (int64, tag = 7),
-        creation_timestamp: WireTime = (message, required, tag = 8),
-        deletion_timestamp: WireTime = (message, required, tag = 9),
-        deletion_grace_period_seconds: Option<i64> = (int64, optional, tag = 10),
-        labels: Map = (btree_map = "string, string", tag = 11),
-        annotations: Map = (btree_map = "string, string", tag = 12),
-        owner_references: Vec<OwnerReference> = (message, repeated, tag = 13),
-        finalizers: Vec<String> = (string, repeated, tag = 14),
-        managed_fields: Vec<ManagedFields> = (message, repeated, tag = 17),
+    pub struct Meta<'a> {
+        name: Str<'a> = 1,
+        namespace: Str<'a> = 3,
+        uid: Str<'a> = 5,
+        resource_version: Str<'a> = 6,
+        generation: i64 = 7,
+        creation_timestamp: WireTime = 8,
+        deletion_timestamp: WireTime = 9,
+        deletion_grace_period_seconds: Option<i64> = 10,
+        labels: Map<'a> = 11,
+        annotations: Map<'a> = 12,
+        owner_references: Vec<OwnerReference<'a>> = 13,
+        finalizers: Vec<Str<'a>> = 14,
+        managed_fields: Vec<Unparsed<'a>> = 17,
     }
 
-    pub struct OwnerReference {
-        kind: String = (string, tag = 1),
-        name: String = (string, tag = 3),
-        uid: String = (string, tag = 4),
-        api_version: String = (string, tag = 5),
-        controller: bool = (bool, tag = 6),
-        block_owner_deletion: bool = (bool, tag = 7),
+    pub struct OwnerReference<'a> {
+        kind: Str<'a> = 1,
+        name: Str<'a> = 3,
+        uid: Str<'a> = 4,
+        api_version: Str<'a> = 5,
+        controller: bool = 6,
+        block_owner_deletion: bool = 7,
     }
 
-    pub struct ManagedFields {
-        manager: String = (string, tag = 1),
-        operation: String = (string, tag = 2),
-        time: WireTime = (message, required, tag = 4),
-        fields_v1: FieldSet = (message, required, tag = 7),
-        subresource: String = (string, tag = 8),
+    pub struct ManagedFields<'a> {
+        manager: Str<'a> = 1,
+        operation: Str<'a> = 2,
+        time: WireTime = 4,
+        fields_v1: FieldSet<'a> = 7,
+        subresource: Str<'a> = 8,
     }
 
     /// The last resort, where even the metadata cannot be read.
-    pub struct Identity {
-        metadata: Names = (message, required, tag = 1),
+    pub struct Identity<'a> {
+        metadata: Names<'a> = 1,
     }
 
-    pub struct Names {
-        name: String = (string, tag = 1),
-        namespace: String = (string, tag = 3),
-        uid: String = (string, tag = 5),
-        resource_version: String = (string, tag = 6),
+    pub struct Names<'a> {
+        name: Str<'a> = 1,
+        namespace: Str<'a> = 3,
+        uid: Str<'a> = 5,
+        resource_version: Str<'a> = 6,
     }
 }
 
 /// The fields that one manager owns. It is JSON in both encodings, and is parsed only when asked.
-#[derive(Message)]
-#[prost(skip_debug)]
-pub struct FieldSet {
-    #[prost(bytes = "vec", tag = 1)]
-    json: Vec<u8>,
+#[derive(Default)]
+pub struct FieldSet<'a> {
+    json: &'a [u8],
 }
 
-impl<'de> Deserialize<'de> for FieldSet {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Box::<RawValue>::deserialize(deserializer)
-            .map(|raw| Self { json: Box::<str>::from(raw).into_string().into_bytes() })
+impl<'a> Message<'a> for FieldSet<'a> {
+    fn merge_field(&mut self, tag: u64, value: FieldValue<'a>) -> Result<(), Malformed> {
+        if tag == 1 { self.json.merge(value) } else { Ok(()) }
     }
 }
 
-impl FieldSet {
+impl<'a, 'de: 'a> Deserialize<'de> for FieldSet<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&RawValue>::deserialize(deserializer).map(|raw| Self { json: raw.get().as_bytes() })
+    }
+}
+
+impl FieldSet<'_> {
     /// The members of the field at `path`, such as `v:"example.com/hold"`. `None` if the field is not in the set.
     pub fn members(&self, path: &[&str]) -> Option<Vec<String>> {
-        memchr::memmem::find(&self.json, path.last()?.as_bytes())?;
-        let mut level: BTreeMap<String, &RawValue> = serde_json::from_slice(&self.json).ok()?;
+        memchr::memmem::find(self.json, path.last()?.as_bytes())?;
+        let mut level: BTreeMap<String, &RawValue> = serde_json::from_slice(self.json).ok()?;
         for field in path {
             level = serde_json::from_str(level.get(&format!("f:{field}")).copied()?.get()).ok()?;
         }
@@ -98,15 +102,20 @@ impl FieldSet {
     }
 }
 
-impl From<Identity> for Meta {
-    fn from(Identity { metadata: Names { name, namespace, uid, resource_version } }: Identity) -> Self {
+impl<'a> From<Identity<'a>> for Meta<'a> {
+    fn from(Identity { metadata: Names { name, namespace, uid, resource_version } }: Identity<'a>) -> Self {
         Self { name, namespace, uid, resource_version, ..Self::default() }
     }
 }
 
-impl Meta {
+impl<'a> Meta<'a> {
+    /// Most pods and Events have no use for them. They only say who wrote, so one that cannot be read is left out.
+    pub fn writers(&self) -> impl Iterator<Item = ManagedFields<'a>> {
+        self.managed_fields.iter().filter_map(|entry| entry.0.parse().ok())
+    }
+
     pub fn annotation(&self, key: &str) -> Option<&str> {
-        self.annotations.get(key).map(String::as_str)
+        self.annotations.get(key).map(Str::as_str)
     }
 
     pub fn into_row(self, resource: &Resource, body: Body, kept_labels: &[String]) -> Object {
@@ -123,7 +132,11 @@ impl Meta {
             uid: Uid::new(&self.uid),
             created: self.creation_timestamp.row(),
             generation: self.generation.try_into().unwrap_or(0),
-            labels: self.labels.into_iter().filter(|(key, _)| is_selected || kept_labels.contains(key)).collect(),
+            labels: self
+                .labels
+                .into_iter()
+                .filter(|(key, _)| is_selected || kept_labels.iter().any(|kept| key == kept.as_str()))
+                .collect(),
             owners: self.owner_references.into_iter().map(OwnerReference::row).collect(),
             body,
             extra: (extra != Extra::default()).then(|| Box::new(extra)),
@@ -131,23 +144,14 @@ impl Meta {
     }
 }
 
-impl OwnerReference {
+impl OwnerReference<'_> {
     pub fn is_controlling(&self, kind: Builtin) -> bool {
-        self.controller && self.kind().is(kind)
-    }
-
-    /// Most owners are built in, and finding those takes no lock.
-    fn kind(&self) -> Kind {
-        let is_named = |builtin: &&Builtin| {
-            (builtin.declaration().kind, builtin.declaration().api_version) == (&self.kind, &self.api_version)
-        };
-        let builtin = Builtin::ALL.iter().find(is_named);
-        builtin.map_or_else(|| Kind::from_api_version(&self.api_version, &self.kind), |builtin| builtin.kind().clone())
+        self.controller && kind_named(&self.api_version, &self.kind).is(kind)
     }
 
     fn row(self) -> Owner {
         Owner {
-            kind: self.kind(),
+            kind: kind_named(&self.api_version, &self.kind),
             name: Text::name(&self.name),
             uid: Uid::new(&self.uid),
             controller: self.controller,
@@ -158,10 +162,10 @@ impl OwnerReference {
 
 fn pending_deletion(meta: &Meta) -> Option<Deletion> {
     let due = meta.deletion_timestamp.row()?;
-    let owned: Vec<(&str, Vec<String>)> = (meta.managed_fields.iter())
-        .filter_map(|entry| Some((entry.manager.as_str(), entry.fields_v1.members(&["metadata", "finalizers"])?)))
+    let owned: Vec<(Str, Vec<String>)> = (meta.writers())
+        .filter_map(|entry| Some((entry.manager, entry.fields_v1.members(&["metadata", "finalizers"])?)))
         .collect();
-    let finalizer = |name: &String| {
+    let finalizer = |name: &Str| {
         let member = format!("v:{}", serde_json::Value::from(name.as_str()));
         let manager = owned.iter().find(|(_, members)| members.contains(&member)).map_or("", |(manager, _)| manager);
         let shown = Text::identifier(name);
@@ -214,7 +218,7 @@ mod tests {
 
     #[test]
     fn a_field_is_owned_only_at_its_own_path() {
-        let fields = FieldSet { json: br#"{"f:status":{"f:replicas":{}},"f:spec":{"k:{\"a\":1}":{}}}"#.to_vec() };
+        let fields = FieldSet { json: br#"{"f:status":{"f:replicas":{}},"f:spec":{"k:{\"a\":1}":{}}}"# };
         assert!(fields.contains(&["status", "replicas"]));
         assert!(!fields.contains(&["spec", "replicas"]));
     }

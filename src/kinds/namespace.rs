@@ -1,7 +1,7 @@
 //! A namespace, and what its controller says of its deletion.
 
 use super::meta::{MOST_FINALIZERS, Meta};
-use super::wire::{WireCondition, wire};
+use super::wire::{Str, WireCondition, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Conditions, Resource, Text};
 
@@ -30,22 +30,22 @@ impl Object {
 }
 
 wire! {
-    struct WireNamespace {
-        metadata: Meta = (message, required, tag = 1),
-        spec: NamespaceSpec = (message, required, tag = 2),
-        status: NamespaceStatus = (message, required, tag = 3),
+    struct WireNamespace<'a> {
+        metadata: Meta<'a> = 1,
+        spec: NamespaceSpec<'a> = 2,
+        status: NamespaceStatus<'a> = 3,
     }
 
-    struct NamespaceSpec {
-        finalizers: Vec<String> = (string, repeated, tag = 1),
+    struct NamespaceSpec<'a> {
+        finalizers: Vec<Str<'a>> = 1,
     }
 
-    struct NamespaceStatus {
-        conditions: Vec<WireCondition> = (message, repeated, tag = 2),
+    struct NamespaceStatus<'a> {
+        conditions: Vec<WireCondition<'a>> = 2,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireNamespace { metadata, spec, status } = payload.parse()?;
     let namespace = Namespace {
         finalizers: spec.finalizers.iter().take(MOST_FINALIZERS).map(|name| Text::identifier(name)).collect(),

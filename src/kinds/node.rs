@@ -67,24 +67,24 @@ impl Object {
 }
 
 wire! {
-    struct WireNode {
-        metadata: Meta = (message, required, tag = 1),
-        spec: Spec = (message, required, tag = 2),
-        status: Status = (message, required, tag = 3),
+    struct WireNode<'a> {
+        metadata: Meta<'a> = 1,
+        spec: Spec<'a> = 2,
+        status: Status<'a> = 3,
     }
 
-    struct Spec {
-        unschedulable: bool = (bool, tag = 4),
-        taints: Vec<WireTaint> = (message, repeated, tag = 5),
+    struct Spec<'a> {
+        unschedulable: bool = 4,
+        taints: Vec<WireTaint<'a>> = 5,
     }
 
-    struct Status {
-        allocatable: ResourceList = (btree_map = "string, message", tag = 2),
-        conditions: Vec<WireCondition> = (message, repeated, tag = 4),
+    struct Status<'a> {
+        allocatable: ResourceList<'a> = 2,
+        conditions: Vec<WireCondition<'a>> = 4,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireNode { metadata, spec, status } = payload.parse()?;
     let ready = status.conditions.iter().find(|condition| condition.r#type == "Ready");
     let node = Node {
@@ -99,7 +99,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     Ok((metadata, Body::of(node)))
 }
 
-impl Spec {
+impl Spec<'_> {
     fn autoscaler(&self, metadata: &Meta) -> Option<Drainer> {
         let is_karpenters = metadata.labels.contains_key("karpenter.sh/nodepool");
         let is_marked = self.taints.iter().any(|taint| taint.key.ends_with("ClusterAutoscaler"));
@@ -111,7 +111,7 @@ impl Spec {
         let taint = |keys: &[&str]| self.taints.iter().find(|taint| keys.contains(&taint.key.as_str()));
         // A manager's time moves with any of its fields, so it is the latest that the drain can have begun.
         let written = |field: &str| {
-            let owners = metadata.managed_fields.iter().filter(|entry| entry.fields_v1.contains(&["spec", field]));
+            let owners = metadata.writers().filter(|entry| entry.fields_v1.contains(&["spec", field]));
             owners.filter_map(|entry| entry.time.row()).min()
         };
         let (by, began) = if let Some(taint) = taint(&KARPENTER_TAINTS) {

@@ -67,17 +67,17 @@ impl fmt::Display for NodeTest {
 }
 
 wire! {
-    pub struct WireNodeSelector {
-        node_selector_terms: Vec<WireNodeTerm> = (message, repeated, tag = 1),
+    pub struct WireNodeSelector<'a> {
+        node_selector_terms: Vec<WireNodeTerm<'a>> = 1,
     }
 
-    pub struct WireNodeTerm {
-        match_expressions: Vec<Expression> = (message, repeated, tag = 1),
-        match_fields: Vec<Expression> = (message, repeated, tag = 2),
+    pub struct WireNodeTerm<'a> {
+        match_expressions: Vec<Expression<'a>> = 1,
+        match_fields: Vec<Expression<'a>> = 2,
     }
 }
 
-impl WireNodeSelector {
+impl WireNodeSelector<'_> {
     /// The one node that every term names, which is how the DaemonSet controller aims a pod.
     pub fn only_node(&self) -> Option<&str> {
         let named = self.node_selector_terms.iter().map(|term| match term.match_fields.as_slice() {

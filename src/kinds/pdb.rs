@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::meta::Meta;
-use super::wire::{IntOrString, LabelSelector, WireCondition, WireTime, wire};
+use super::wire::{IntOrString, LabelSelector, Str, WireCondition, WireTime, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Condition, Conditions, Resource, Selector, Text};
 
@@ -143,31 +143,31 @@ impl Object {
 }
 
 wire! {
-    struct WirePdb {
-        metadata: Meta = (message, required, tag = 1),
-        spec: Spec = (message, required, tag = 2),
-        status: WireStatus = (message, required, tag = 3),
+    struct WirePdb<'a> {
+        metadata: Meta<'a> = 1,
+        spec: Spec<'a> = 2,
+        status: WireStatus<'a> = 3,
     }
 
-    struct Spec {
-        min_available: Option<IntOrString> = (message, optional, tag = 1),
-        selector: Option<LabelSelector> = (message, optional, tag = 2),
-        max_unavailable: Option<IntOrString> = (message, optional, tag = 3),
-        unhealthy_pod_eviction_policy: String = (string, tag = 4),
+    struct Spec<'a> {
+        min_available: Option<IntOrString<'a>> = 1,
+        selector: Option<LabelSelector<'a>> = 2,
+        max_unavailable: Option<IntOrString<'a>> = 3,
+        unhealthy_pod_eviction_policy: Str<'a> = 4,
     }
 
-    struct WireStatus {
-        observed_generation: i64 = (int64, tag = 1),
-        disrupted_pods: BTreeMap<String, WireTime> = (btree_map = "string, message", tag = 2),
-        disruptions_allowed: i32 = (int32, tag = 3),
-        current_healthy: i32 = (int32, tag = 4),
-        desired_healthy: i32 = (int32, tag = 5),
-        expected_pods: i32 = (int32, tag = 6),
-        conditions: Vec<WireCondition> = (message, repeated, tag = 7),
+    struct WireStatus<'a> {
+        observed_generation: i64 = 1,
+        disrupted_pods: BTreeMap<Str<'a>, WireTime> = 2,
+        disruptions_allowed: i32 = 3,
+        current_healthy: i32 = 4,
+        desired_healthy: i32 = 5,
+        expected_pods: i32 = 6,
+        conditions: Vec<WireCondition<'a>> = 7,
     }
 }
 
-fn decode(payload: Payload<'_>, Resource { version, .. }: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, Resource { version, .. }: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WirePdb { metadata, spec, status } = payload.parse()?;
     let selector = spec.selector.map(LabelSelector::row).transpose()?;
     let pdb = Pdb {
@@ -187,7 +187,7 @@ fn decode(payload: Payload<'_>, Resource { version, .. }: &Resource) -> Result<(
     Ok((metadata, Body::of(pdb)))
 }
 
-impl WireStatus {
+impl WireStatus<'_> {
     fn row(self) -> Option<BudgetStatus> {
         let count = |count: i32| count.try_into().unwrap_or(0);
         // A controller that fails from the start writes a condition, and no generation.
@@ -208,6 +208,7 @@ impl WireStatus {
 /// Refuses what the API server refuses, which only a manifest can hold.
 fn amount(field: &str, value: IntOrString) -> Result<Amount, Error> {
     let IntOrString { is_string, number, string } = value;
+    let string = string.as_str();
     if !is_string {
         return number.try_into().map(Amount::Pods).map_err(|_| Error::Invalid(format!("{field} cannot be negative")));
     }

@@ -2,7 +2,7 @@
 
 use super::meta::Meta;
 use super::node_selector::{NodeSelector, WireNodeSelector};
-use super::wire::{WireTime, wire};
+use super::wire::{Str, WireTime, wire};
 use super::{Body, Builtin, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Labels, ObjectRef, Resource, Shared, Text, Time};
 
@@ -48,48 +48,48 @@ impl Object {
 }
 
 wire! {
-    struct WireVolume {
-        metadata: Meta = (message, required, tag = 1),
-        spec: VolumeSpec = (message, required, tag = 2),
-        status: VolumeStatus = (message, required, tag = 3),
+    struct WireVolume<'a> {
+        metadata: Meta<'a> = 1,
+        spec: VolumeSpec<'a> = 2,
+        status: VolumeStatus<'a> = 3,
     }
 
     /// Protobuf nests the source that JSON writes in place, so the last tag is never sent.
-    struct VolumeSpec {
-        persistent_volume_source: PersistentSource = (message, required, tag = 2),
-        access_modes: Vec<String> = (string, repeated, tag = 3),
-        claim_ref: Option<ClaimReference> = (message, optional, tag = 4),
-        persistent_volume_reclaim_policy: String = (string, tag = 5),
-        storage_class_name: String = (string, tag = 6),
-        node_affinity: VolumeAffinity = (message, required, tag = 9),
-        csi: Option<CsiSource> = (message, optional, tag = 1022),
+    struct VolumeSpec<'a> {
+        persistent_volume_source: PersistentSource<'a> = 2,
+        access_modes: Vec<Str<'a>> = 3,
+        claim_ref: Option<ClaimReference<'a>> = 4,
+        persistent_volume_reclaim_policy: Str<'a> = 5,
+        storage_class_name: Str<'a> = 6,
+        node_affinity: VolumeAffinity<'a> = 9,
+        csi: Option<CsiSource<'a>> = 1022,
     }
 
-    struct PersistentSource {
-        csi: Option<CsiSource> = (message, optional, tag = 22),
+    struct PersistentSource<'a> {
+        csi: Option<CsiSource<'a>> = 22,
     }
 
-    struct CsiSource {
-        driver: String = (string, tag = 1),
+    struct CsiSource<'a> {
+        driver: Str<'a> = 1,
     }
 
-    struct VolumeAffinity {
-        required: Option<WireNodeSelector> = (message, optional, tag = 1),
+    struct VolumeAffinity<'a> {
+        required: Option<WireNodeSelector<'a>> = 1,
     }
 
-    struct ClaimReference {
-        namespace: String = (string, tag = 2),
-        name: String = (string, tag = 3),
+    struct ClaimReference<'a> {
+        namespace: Str<'a> = 2,
+        name: Str<'a> = 3,
     }
 
-    struct VolumeStatus {
-        phase: String = (string, tag = 1),
-        message: String = (string, tag = 2),
-        last_phase_transition_time: WireTime = (message, required, tag = 4),
+    struct VolumeStatus<'a> {
+        phase: Str<'a> = 1,
+        message: Str<'a> = 2,
+        last_phase_transition_time: WireTime = 4,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireVolume { metadata, spec, status } = payload.parse()?;
     let volume = Volume {
         phase: Text::identifier(&status.phase),

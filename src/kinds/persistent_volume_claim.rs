@@ -1,7 +1,7 @@
 //! A PersistentVolumeClaim.
 
 use super::meta::Meta;
-use super::wire::wire;
+use super::wire::{Str, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Resource, Shared, Text};
 
@@ -35,24 +35,24 @@ impl Object {
 }
 
 wire! {
-    struct WireClaim {
-        metadata: Meta = (message, required, tag = 1),
-        spec: ClaimSpec = (message, required, tag = 2),
-        status: ClaimStatus = (message, required, tag = 3),
+    struct WireClaim<'a> {
+        metadata: Meta<'a> = 1,
+        spec: ClaimSpec<'a> = 2,
+        status: ClaimStatus<'a> = 3,
     }
 
-    struct ClaimSpec {
-        access_modes: Vec<String> = (string, repeated, tag = 1),
-        volume_name: String = (string, tag = 3),
-        storage_class_name: Option<String> = (string, optional, tag = 5),
+    struct ClaimSpec<'a> {
+        access_modes: Vec<Str<'a>> = 1,
+        volume_name: Str<'a> = 3,
+        storage_class_name: Option<Str<'a>> = 5,
     }
 
-    struct ClaimStatus {
-        phase: String = (string, tag = 1),
+    struct ClaimStatus<'a> {
+        phase: Str<'a> = 1,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireClaim { metadata, spec, status } = payload.parse()?;
     let class = metadata.annotation("volume.beta.kubernetes.io/storage-class").or(spec.storage_class_name.as_deref());
     let claim = Claim {

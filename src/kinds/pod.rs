@@ -146,14 +146,14 @@ impl Object {
 const FIRST_STATUS: Duration = Duration::from_secs(10);
 
 wire! {
-    struct WirePod {
-        metadata: Meta = (message, required, tag = 1),
-        spec: WireSpec = (message, required, tag = 2),
-        status: PodStatus = (message, required, tag = 3),
+    struct WirePod<'a> {
+        metadata: Meta<'a> = 1,
+        spec: WireSpec<'a> = 2,
+        status: PodStatus<'a> = 3,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WirePod { metadata, mut spec, status } = payload.parse()?;
     let is_ready = status.holds("Ready") == Some(true);
     let ready_changed = status.ready_changed();

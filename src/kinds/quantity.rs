@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use prost::Message;
 use serde::{Deserialize, Deserializer};
 
+use super::protobuf::{Field, FieldValue, Malformed, Message};
+use super::wire::Str;
 use crate::model::{Shared, Text, pooled};
 
 pub const CPU: &str = "cpu";
@@ -25,26 +26,32 @@ pooled!(Quantity);
 /// Sorted by resource.
 pub type Quantities = Shared<Quantity>;
 
-#[derive(Clone, PartialEq, Message)]
-pub struct WireQuantity {
-    #[prost(string, tag = 1)]
-    text: String,
+/// As it is written.
+#[derive(Clone, Default, PartialEq)]
+pub struct WireQuantity<'a> {
+    pub text: Str<'a>,
 }
 
-pub type ResourceList = BTreeMap<String, WireQuantity>;
+pub type ResourceList<'a> = BTreeMap<Str<'a>, WireQuantity<'a>>;
+
+impl<'a> Message<'a> for WireQuantity<'a> {
+    fn merge_field(&mut self, tag: u64, value: FieldValue<'a>) -> Result<(), Malformed> {
+        if tag == 1 { self.text.merge(value) } else { Ok(()) }
+    }
+}
 
 /// A manifest may have a number. Whatever else it has is no quantity, and the rest of the object is still read.
-impl<'de> Deserialize<'de> for WireQuantity {
+impl<'de> Deserialize<'de> for WireQuantity<'_> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(match serde_json::Value::deserialize(deserializer)? {
-            serde_json::Value::String(text) => Self { text },
-            other => Self { text: other.to_string() },
+            serde_json::Value::String(text) => Self { text: text.into() },
+            other => Self { text: other.to_string().into() },
         })
     }
 }
 
 /// The resources of a list that have a valid amount, in its order.
-pub fn values(list: &ResourceList) -> impl Iterator<Item = (&str, i64)> {
+pub fn values<'a>(list: &'a ResourceList) -> impl Iterator<Item = (&'a str, i64)> {
     list.iter()
         .filter_map(|(name, amount)| Some((name.as_str(), parse(&amount.text, if name == CPU { 3 } else { 0 })?)))
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use prost::Message;
 
+use super::wire::wire;
 use super::{Decoder, Encoding, Payload};
 use crate::config::Config;
 use crate::kinds::Builtin;
@@ -18,10 +18,10 @@ pub struct Recorded {
     pub protobuf: Vec<u8>,
 }
 
-#[derive(Message)]
-struct Envelope {
-    #[prost(bytes = "vec", tag = 2)]
-    object: Vec<u8>,
+wire! {
+    struct Envelope<'a> {
+        object: &'a [u8] = 2,
+    }
 }
 
 fn folder() -> PathBuf {
@@ -34,7 +34,9 @@ impl Recorded {
         let json = read("json");
         let object: serde_json::Value = serde_json::from_slice(&json).unwrap();
         let text = |key: &str| object[key].as_str().unwrap();
-        let protobuf = Envelope::decode(read("pb").strip_prefix(b"k8s\0").unwrap()).unwrap().object;
+        let sent = read("pb");
+        let envelope: Envelope = Payload::Protobuf(sent.strip_prefix(b"k8s\0").unwrap()).parse().unwrap();
+        let protobuf = envelope.object.to_vec();
         Self { resource: Resource::named_by_object(text("apiVersion"), text("kind"), true), json, protobuf }
     }
 

@@ -18,35 +18,35 @@ pub const KIND: Declaration = Declaration {
 };
 
 wire! {
-    struct ReplicaSet {
-        metadata: Meta = (message, required, tag = 1),
-        spec: ReplicaSetSpec = (message, required, tag = 2),
-        status: ReplicaSetStatus = (message, required, tag = 3),
+    struct ReplicaSet<'a> {
+        metadata: Meta<'a> = 1,
+        spec: ReplicaSetSpec = 2,
+        status: ReplicaSetStatus<'a> = 3,
     }
 
     struct ReplicaSetSpec {
-        replicas: Option<i32> = (int32, optional, tag = 1),
-        min_ready_seconds: i32 = (int32, tag = 4),
+        replicas: Option<i32> = 1,
+        min_ready_seconds: i32 = 4,
     }
 
     /// A second pass, which the many old ReplicaSets are spared.
-    struct WithTemplate {
-        spec: SpecWithTemplate = (message, required, tag = 2),
+    struct WithTemplate<'a> {
+        spec: SpecWithTemplate<'a> = 2,
     }
 
-    struct SpecWithTemplate {
-        template: Template = (message, required, tag = 3),
+    struct SpecWithTemplate<'a> {
+        template: Template<'a> = 3,
     }
 
-    struct ReplicaSetStatus {
-        replicas: i32 = (int32, tag = 1),
-        observed_generation: i64 = (int64, tag = 3),
-        ready_replicas: i32 = (int32, tag = 4),
-        conditions: Vec<ControllerCondition> = (message, repeated, tag = 6),
+    struct ReplicaSetStatus<'a> {
+        replicas: i32 = 1,
+        observed_generation: i64 = 3,
+        ready_replicas: i32 = 4,
+        conditions: Vec<ControllerCondition<'a>> = 6,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let ReplicaSet { metadata, spec, status } = payload.parse()?;
     let status = WorkloadStatus {
         conditions: status.conditions.into_iter().map(ControllerCondition::row).collect(),

@@ -1,7 +1,7 @@
 //! A Service: which pods stand behind it.
 
 use super::meta::Meta;
-use super::wire::{Map, wire};
+use super::wire::{Map, Str, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Labels, Resource};
 
@@ -27,18 +27,18 @@ impl Object {
 }
 
 wire! {
-    struct WireService {
-        metadata: Meta = (message, required, tag = 1),
-        spec: ServiceSpec = (message, required, tag = 2),
+    struct WireService<'a> {
+        metadata: Meta<'a> = 1,
+        spec: ServiceSpec<'a> = 2,
     }
 
-    struct ServiceSpec {
-        selector: Map = (btree_map = "string, string", tag = 2),
-        r#type: String = (string, tag = 4),
+    struct ServiceSpec<'a> {
+        selector: Map<'a> = 2,
+        r#type: Str<'a> = 4,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireService { metadata, spec } = payload.parse()?;
     let selects = !spec.selector.is_empty() && spec.r#type != "ExternalName";
     Ok((metadata, if selects { Body::of(PodSelector(spec.selector.into_iter().collect())) } else { Body::Metadata }))

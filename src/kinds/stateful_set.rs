@@ -1,7 +1,7 @@
 //! A StatefulSet.
 
 use super::meta::Meta;
-use super::wire::wire;
+use super::wire::{Str, wire};
 use super::workload::{Template, Workload, WorkloadStatus, counts, strategy, workload};
 use super::{Body, Declaration, Encoding, Error, Need, Payload};
 use crate::model::{Resource, Text};
@@ -18,44 +18,44 @@ pub const KIND: Declaration = Declaration {
 };
 
 wire! {
-    struct StatefulSet {
-        metadata: Meta = (message, required, tag = 1),
-        spec: StatefulSetSpec = (message, required, tag = 2),
-        status: StatefulSetStatus = (message, required, tag = 3),
+    struct StatefulSet<'a> {
+        metadata: Meta<'a> = 1,
+        spec: StatefulSetSpec<'a> = 2,
+        status: StatefulSetStatus<'a> = 3,
     }
 
-    struct StatefulSetSpec {
-        replicas: Option<i32> = (int32, optional, tag = 1),
-        template: Template = (message, required, tag = 3),
-        update_strategy: StatefulSetStrategy = (message, required, tag = 7),
-        min_ready_seconds: i32 = (int32, tag = 9),
-        ordinals: Ordinals = (message, required, tag = 11),
+    struct StatefulSetSpec<'a> {
+        replicas: Option<i32> = 1,
+        template: Template<'a> = 3,
+        update_strategy: StatefulSetStrategy<'a> = 7,
+        min_ready_seconds: i32 = 9,
+        ordinals: Ordinals = 11,
     }
 
     struct Ordinals {
-        start: i32 = (int32, tag = 1),
+        start: i32 = 1,
     }
 
-    struct StatefulSetStrategy {
-        r#type: String = (string, tag = 1),
-        rolling_update: Partition = (message, required, tag = 2),
+    struct StatefulSetStrategy<'a> {
+        r#type: Str<'a> = 1,
+        rolling_update: Partition = 2,
     }
 
     struct Partition {
-        partition: i32 = (int32, tag = 1),
+        partition: i32 = 1,
     }
 
-    struct StatefulSetStatus {
-        observed_generation: i64 = (int64, tag = 1),
-        replicas: i32 = (int32, tag = 2),
-        ready_replicas: i32 = (int32, tag = 3),
-        updated_replicas: i32 = (int32, tag = 5),
-        current_revision: String = (string, tag = 6),
-        update_revision: String = (string, tag = 7),
+    struct StatefulSetStatus<'a> {
+        observed_generation: i64 = 1,
+        replicas: i32 = 2,
+        ready_replicas: i32 = 3,
+        updated_replicas: i32 = 5,
+        current_revision: Str<'a> = 6,
+        update_revision: Str<'a> = 7,
     }
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let StatefulSet { metadata, spec, status } = payload.parse()?;
     let status = WorkloadStatus {
         update_revision: Text::identifier(&status.update_revision),

@@ -32,14 +32,14 @@ impl Object {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct WireClass {
-    metadata: Meta,
+#[serde(default, rename_all = "camelCase", bound = "'de: 'a")]
+struct WireClass<'a> {
+    metadata: Meta<'a>,
     provisioner: Option<String>,
     volume_binding_mode: Option<String>,
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireClass { metadata, provisioner, volume_binding_mode } = serde_json::from_slice(payload.json()?)?;
     let class = StorageClass {
         provisioner: provisioner

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::wire::{WireTime, wire};
+use super::wire::{Str, WireTime, wire};
 use crate::model::{Text, pooled};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,22 +53,22 @@ impl fmt::Display for Taint {
 }
 
 wire! {
-    pub struct WireTaint {
-        key: String = (string, tag = 1),
-        value: String = (string, tag = 2),
-        effect: String = (string, tag = 3),
-        time_added: WireTime = (message, required, tag = 4),
+    pub struct WireTaint<'a> {
+        key: Str<'a> = 1,
+        value: Str<'a> = 2,
+        effect: Str<'a> = 3,
+        time_added: WireTime = 4,
     }
 
-    pub struct WireToleration {
-        key: String = (string, tag = 1),
-        operator: String = (string, tag = 2),
-        value: String = (string, tag = 3),
-        effect: String = (string, tag = 4),
+    pub struct WireToleration<'a> {
+        key: Str<'a> = 1,
+        operator: Str<'a> = 2,
+        value: Str<'a> = 3,
+        effect: Str<'a> = 4,
     }
 }
 
-impl WireTaint {
+impl WireTaint<'_> {
     /// `None` for a taint that keeps no pod away.
     pub fn row(&self) -> Option<Taint> {
         let effect = self.effect.parse().ok().filter(|&effect| effect != Effect::PreferNoSchedule)?;
@@ -76,7 +76,7 @@ impl WireTaint {
     }
 }
 
-impl WireToleration {
+impl WireToleration<'_> {
     pub fn row(&self) -> Toleration {
         Toleration {
             key: (!self.key.is_empty()).then(|| Text::sentence(&self.key)),

@@ -35,9 +35,9 @@ impl Object {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct WireAttachment {
-    metadata: Meta,
+#[serde(default, bound = "'de: 'a")]
+struct WireAttachment<'a> {
+    metadata: Meta<'a>,
     spec: AttachmentSpec,
     #[serde(deserialize_with = "or_default")]
     status: AttachmentStatus,
@@ -71,7 +71,7 @@ struct VolumeError {
     message: String,
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireAttachment { metadata, spec, status } = serde_json::from_slice(payload.json()?)?;
     let error = if metadata.deletion_timestamp.row().is_some() { status.detach_error } else { status.attach_error };
     let attachment = Attachment {

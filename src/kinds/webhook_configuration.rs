@@ -67,22 +67,22 @@ impl Object {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct WireConfiguration {
-    metadata: Meta,
+#[serde(default, bound = "'de: 'a")]
+struct WireConfiguration<'a> {
+    metadata: Meta<'a>,
     #[serde(deserialize_with = "or_default")]
-    webhooks: Vec<WireWebhook>,
+    webhooks: Vec<WireWebhook<'a>>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct WireWebhook {
+#[serde(default, rename_all = "camelCase", bound = "'de: 'a")]
+struct WireWebhook<'a> {
     name: String,
     failure_policy: Option<String>,
     client_config: Option<ClientConfig>,
     rules: Option<Vec<WireRule>>,
-    namespace_selector: Option<LabelSelector>,
-    object_selector: Option<LabelSelector>,
+    namespace_selector: Option<LabelSelector<'a>>,
+    object_selector: Option<LabelSelector<'a>>,
     match_conditions: Option<Vec<serde::de::IgnoredAny>>,
 }
 
@@ -108,7 +108,7 @@ struct WireRule {
     scope: Option<String>,
 }
 
-fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
+fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WireConfiguration { metadata, webhooks } = serde_json::from_slice(payload.json()?)?;
     // One with no rule is never called.
     let matters = |(_, webhook): &(usize, WireWebhook)| {
@@ -118,7 +118,7 @@ fn decode(payload: Payload<'_>, _: &Resource) -> Result<(Meta, Body), Error> {
     Ok((metadata, Body::of(Webhooks(rows.collect::<Result<_, _>>()?))))
 }
 
-impl WireWebhook {
+impl WireWebhook<'_> {
     fn row(self, index: usize) -> Result<Webhook, Error> {
         let words = |list: Option<Vec<String>>| list.iter().flatten().map(|word| Text::identifier(word)).collect();
         let rule = |rule: WireRule| WebhookRule {

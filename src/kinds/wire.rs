@@ -5,43 +5,57 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use prost::Message;
 use serde::{Deserialize, Deserializer, de};
 
 use super::payload::Error;
+use super::protobuf::{Field, FieldValue, Malformed, Message};
+pub use super::wire_string::Str;
 use crate::model::{Condition, Requirement, Selector, Statement, Test, Text, Time};
 
-/// Declares structs as `field: Type = (what prost needs to know)`. In JSON a field is camelCase, and may be null.
+/// Declares structs as `field: Type = protobuf's tag`. In JSON a field is camelCase, and may be null.
 macro_rules! wire {
-    ($($(#[$doc:meta])* $vis:vis struct $name:ident {
-        $($(#[$attribute:meta])* $field:ident: $type:ty = ($($protobuf:tt)*),)*
+    ($($(#[$doc:meta])* $vis:vis struct $name:ident $(<$bytes:lifetime>)? {
+        $($(#[$attribute:meta])* $field:ident: $type:ty = $tag:literal,)*
     })*) => {$(
-        $(#[$doc])*
-        #[derive(prost::Message, serde::Deserialize)]
-        #[prost(skip_debug)]
-        #[serde(default, rename_all = "camelCase", expecting = "a mapping")]
-        $vis struct $name {
-            $(
-                $(#[$attribute])*
-                #[prost($($protobuf)*)]
-                #[serde(deserialize_with = "crate::kinds::wire::or_default")]
-                $vis $field: $type,
-            )*
+        wire!(@declare [$($bytes)?] $(#[$doc])* $vis struct $name $(<$bytes>)? {$(
+            $(#[$attribute])*
+            #[serde(deserialize_with = "crate::kinds::wire::or_default")]
+            $vis $field: $type,
+        )*});
+
+        impl<'a> $crate::kinds::protobuf::Message<'a> for $name $(<$bytes>)? {
+            fn merge_field(
+                &mut self,
+                tag: u64,
+                _value: $crate::kinds::protobuf::FieldValue<'a>,
+            ) -> Result<(), $crate::kinds::protobuf::Malformed> {
+                match tag {
+                    $($tag => $crate::kinds::protobuf::Field::merge(&mut self.$field, _value),)*
+                    _ => Ok(()),
+                }
+            }
         }
     )*};
+    (@declare [] $item:item) => {
+        #[derive(Default, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase", expecting = "a mapping")]
+        $item
+    };
+    (@declare [$bytes:lifetime] $item:item) => {
+        wire!(@declare [] #[serde(bound = "'de: 'a")] $item);
+    };
 }
-pub(super) use wire;
+pub(crate) use wire;
 
-pub type Map = BTreeMap<String, String>;
+pub type Map<'a> = BTreeMap<Str<'a>, Str<'a>>;
 
 /// Go reads null as the zero value, and templates often render one.
 pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
-#[derive(Clone, Copy, PartialEq, Message)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct WireTime {
-    #[prost(int64, tag = 1)]
     seconds: i64,
 }
 
@@ -52,26 +66,40 @@ impl WireTime {
     }
 }
 
+impl Message<'_> for WireTime {
+    fn merge_field(&mut self, tag: u64, value: FieldValue<'_>) -> Result<(), Malformed> {
+        if tag == 1 { self.seconds.merge(value) } else { Ok(()) }
+    }
+}
+
 impl<'de> Deserialize<'de> for WireTime {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         jiff::Timestamp::deserialize(deserializer).map(|time| Self { seconds: time.as_second() })
     }
 }
 
-#[derive(Message)]
-pub struct IntOrString {
-    #[prost(bool, tag = 1)]
+#[derive(Default)]
+pub struct IntOrString<'a> {
     pub is_string: bool,
-    #[prost(int32, tag = 2)]
     pub number: i32,
-    #[prost(string, tag = 3)]
-    pub string: String,
+    pub string: Str<'a>,
 }
 
-impl<'de> Deserialize<'de> for IntOrString {
+impl<'a> Message<'a> for IntOrString<'a> {
+    fn merge_field(&mut self, tag: u64, value: FieldValue<'a>) -> Result<(), Malformed> {
+        match tag {
+            1 => self.is_string.merge(value),
+            2 => self.number.merge(value),
+            3 => self.string.merge(value),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for IntOrString<'_> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match serde_json::Value::deserialize(deserializer)? {
-            serde_json::Value::String(string) => Ok(Self { is_string: true, number: 0, string }),
+            serde_json::Value::String(string) => Ok(Self { is_string: true, number: 0, string: string.into() }),
             other => {
                 i32::deserialize(other).map(|number| Self { number, ..Self::default() }).map_err(de::Error::custom)
             }
@@ -81,36 +109,36 @@ impl<'de> Deserialize<'de> for IntOrString {
 
 wire! {
     /// As pods, nodes, namespaces, budgets and APIServices have it.
-    pub struct WireCondition {
-        r#type: String = (string, tag = 1),
-        status: String = (string, tag = 2),
-        last_transition_time: WireTime = (message, required, tag = 4),
-        reason: String = (string, tag = 5),
-        message: String = (string, tag = 6),
+    pub struct WireCondition<'a> {
+        r#type: Str<'a> = 1,
+        status: Str<'a> = 2,
+        last_transition_time: WireTime = 4,
+        reason: Str<'a> = 5,
+        message: Str<'a> = 6,
     }
 
     /// As ReplicaSets and HPAs have it.
-    pub struct ControllerCondition {
-        r#type: String = (string, tag = 1),
-        status: String = (string, tag = 2),
-        last_transition_time: WireTime = (message, required, tag = 3),
-        reason: String = (string, tag = 4),
-        message: String = (string, tag = 5),
+    pub struct ControllerCondition<'a> {
+        r#type: Str<'a> = 1,
+        status: Str<'a> = 2,
+        last_transition_time: WireTime = 3,
+        reason: Str<'a> = 4,
+        message: Str<'a> = 5,
     }
 
-    pub struct LabelSelector {
-        match_labels: Map = (btree_map = "string, string", tag = 1),
-        match_expressions: Vec<Expression> = (message, repeated, tag = 2),
+    pub struct LabelSelector<'a> {
+        match_labels: Map<'a> = 1,
+        match_expressions: Vec<Expression<'a>> = 2,
     }
 
-    pub struct Expression {
-        key: String = (string, tag = 1),
-        operator: String = (string, tag = 2),
-        values: Vec<String> = (string, repeated, tag = 3),
+    pub struct Expression<'a> {
+        key: Str<'a> = 1,
+        operator: Str<'a> = 2,
+        values: Vec<Str<'a>> = 3,
     }
 }
 
-impl WireCondition {
+impl WireCondition<'_> {
     pub fn holds(&self) -> Option<bool> {
         match self.status.as_str() {
             "True" => Some(true),
@@ -130,14 +158,14 @@ impl WireCondition {
     }
 }
 
-impl ControllerCondition {
+impl ControllerCondition<'_> {
     pub fn row(self) -> Condition {
         let Self { r#type, status, last_transition_time, reason, message } = self;
         WireCondition { r#type, status, last_transition_time, reason, message }.row()
     }
 }
 
-impl LabelSelector {
+impl LabelSelector<'_> {
     pub fn row(self) -> Result<Selector, Error> {
         let labels = self.match_labels.into_iter();
         let labels =
@@ -146,7 +174,7 @@ impl LabelSelector {
     }
 }
 
-impl Expression {
+impl Expression<'_> {
     pub fn row(self) -> Result<Requirement, Error> {
         let values = self.values.into_iter().sorted_unstable().dedup().map(Text::from).collect();
         let test = match self.operator.as_str() {

@@ -3,7 +3,7 @@
 use super::authorship::{Authorship, authorship};
 use super::meta::Meta;
 use super::pod::spec::{SharedSpec, WireSpec};
-use super::wire::{Map, wire};
+use super::wire::{Map, Str, wire};
 use super::{Builtin, Object};
 use crate::model::facts::Counts;
 use crate::model::{Condition, Conditions, Kind, Labels, Text};
@@ -89,17 +89,17 @@ impl Object {
 }
 
 wire! {
-    pub struct Template {
-        metadata: TemplateMeta = (message, required, tag = 1),
-        spec: WireSpec = (message, required, tag = 2),
+    pub struct Template<'a> {
+        metadata: TemplateMeta<'a> = 1,
+        spec: WireSpec<'a> = 2,
     }
 
-    pub struct TemplateMeta {
-        labels: Map = (btree_map = "string, string", tag = 11),
+    pub struct TemplateMeta<'a> {
+        labels: Map<'a> = 11,
     }
 
-    pub struct StrategyType {
-        r#type: String = (string, tag = 1),
+    pub struct StrategyType<'a> {
+        r#type: Str<'a> = 1,
     }
 }
 
@@ -146,7 +146,7 @@ pub(super) fn strategy(name: &str, first_ordinal: i32) -> Strategy {
     }
 }
 
-impl Template {
+impl Template<'_> {
     pub(super) fn labels(self) -> Labels {
         self.metadata.labels.into_iter().collect()
     }

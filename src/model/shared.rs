@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use smallvec::SmallVec;
 use triomphe::ThinArc;
 
 use super::Text;
@@ -65,7 +66,7 @@ impl<T: Item> Hash for Shared<T> {
 
 impl<T: Item> FromIterator<T> for Shared<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let items: Vec<T> = items.into_iter().collect();
+        let items: SmallVec<[T; 8]> = items.into_iter().collect();
         Self((!items.is_empty()).then(|| T::pool().get(&items)))
     }
 }

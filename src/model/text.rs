@@ -34,6 +34,9 @@ impl Text {
     }
 
     fn clipped(text: &str, most_chars: usize) -> Self {
+        if text.len() <= most_chars && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return text.into();
+        }
         match text.char_indices().nth(most_chars) {
             Some((end, _)) => format!("{}...", printable(&text[..end])).into(),
             None => printable(text).as_ref().into(),

@@ -119,8 +119,8 @@ fn under(key: &str, verdict: Verdict) -> Verdict {
     Verdict { signal: Text::identifier(&format!("{key}.{}", verdict.signal)), ..verdict }
 }
 
-fn status_writers(meta: &Meta) -> impl Iterator<Item = &ManagedFields> {
-    meta.managed_fields.iter().filter(|entry| entry.subresource == "status" || entry.fields_v1.contains(&["status"]))
+fn status_writers<'a>(meta: &'a Meta) -> impl Iterator<Item = ManagedFields<'a>> {
+    meta.writers().filter(|entry| entry.subresource == "status" || entry.fields_v1.contains(&["status"]))
 }
 
 /// What the status says has held at least since then.

@@ -4,7 +4,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
 use crate::kinds::meta::Meta;
-use crate::kinds::wire::wire;
+use crate::kinds::protobuf::{Field, FieldValue, Malformed};
+use crate::kinds::wire::{Str, wire};
 use crate::model::{Shared, Text, pooled};
 
 /// `autoscaling/v1` has a field only for CPU, and carries any other metric here.
@@ -24,25 +25,31 @@ pub enum Metric {
 pooled!(Metric);
 
 wire! {
-    pub struct WireMetric {
-        resource: ResourceMetric = (message, required, tag = 4),
-        container_resource: ResourceMetric = (message, required, tag = 7),
+    pub struct WireMetric<'a> {
+        resource: ResourceMetric<'a> = 4,
+        container_resource: ResourceMetric<'a> = 7,
     }
 
-    pub struct ResourceMetric {
-        name: String = (string, tag = 1),
-        target: MetricTarget = (message, required, tag = 2),
-        container: String = (string, tag = 3),
+    pub struct ResourceMetric<'a> {
+        name: Str<'a> = 1,
+        target: MetricTarget<'a> = 2,
+        container: Str<'a> = 3,
     }
 
-    pub struct MetricTarget {
-        r#type: String = (string, tag = 1),
-        average_value: Option<AnyValue> = (message, optional, tag = 3),
+    pub struct MetricTarget<'a> {
+        r#type: Str<'a> = 1,
+        average_value: Option<AnyValue> = 3,
     }
 }
 
-#[derive(prost::Message)]
+#[derive(Default)]
 pub struct AnyValue {}
+
+impl Field<'_> for AnyValue {
+    fn merge(&mut self, _: FieldValue<'_>) -> Result<(), Malformed> {
+        Ok(())
+    }
+}
 
 impl<'de> Deserialize<'de> for AnyValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -57,7 +64,7 @@ pub fn rows(metrics: &[WireMetric], meta: &Meta) -> Shared<Metric> {
     metrics.iter().take(MOST_METRICS).map(WireMetric::row).collect()
 }
 
-impl WireMetric {
+impl WireMetric<'_> {
     fn row(&self) -> Metric {
         let ResourceMetric { name, target, container } =
             if self.resource.name.is_empty() { &self.container_resource } else { &self.resource };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::kinds::quantity::{CPU, MEMORY, Quantities, ResourceList, quantities, values};
-use crate::kinds::wire::wire;
+use crate::kinds::wire::{Str, wire};
 use crate::model::{Shared, Text, pooled};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,34 +24,34 @@ impl fmt::Display for HostPort {
 }
 
 wire! {
-    pub struct WireContainer {
-        name: String = (string, tag = 1),
-        ports: Vec<WirePort> = (message, repeated, tag = 6),
-        resources: WireResources = (message, required, tag = 8),
-        restart_policy: String = (string, tag = 24),
+    pub struct WireContainer<'a> {
+        name: Str<'a> = 1,
+        ports: Vec<WirePort<'a>> = 6,
+        resources: WireResources<'a> = 8,
+        restart_policy: Str<'a> = 24,
     }
 
-    pub struct WirePort {
-        host_port: i32 = (int32, tag = 2),
-        protocol: String = (string, tag = 4),
+    pub struct WirePort<'a> {
+        host_port: i32 = 2,
+        protocol: Str<'a> = 4,
         #[serde(rename = "hostIP")]
-        host_ip: String = (string, tag = 5),
+        host_ip: Str<'a> = 5,
     }
 
-    pub struct WireResources {
-        limits: ResourceList = (btree_map = "string, message", tag = 1),
-        requests: ResourceList = (btree_map = "string, message", tag = 2),
+    pub struct WireResources<'a> {
+        limits: ResourceList<'a> = 1,
+        requests: ResourceList<'a> = 2,
     }
 }
 
-impl WireContainer {
+impl WireContainer<'_> {
     /// Of an init container: it keeps running beside the others.
     fn is_sidecar(&self) -> bool {
         self.restart_policy == "Always"
     }
 }
 
-impl WireResources {
+impl WireResources<'_> {
     /// A limit stands in for a missing request. The API server fills that in for a pod, and not for a template.
     fn requested(&self) -> impl Iterator<Item = (&str, i64)> {
         values(&self.requests).chain(values(&self.limits).filter(|(name, _)| !self.requests.contains_key(*name)))
@@ -108,7 +108,7 @@ pub fn requests(
     quantities(running.into_iter().filter(|&(_, value)| value > 0))
 }
 
-fn lasting<'a>(all: &'a [WireContainer], init: &'a [WireContainer]) -> impl Iterator<Item = &'a WireContainer> {
+fn lasting<'a>(all: &'a [WireContainer], init: &'a [WireContainer]) -> impl Iterator<Item = &'a WireContainer<'a>> {
     all.iter().chain(init.iter().filter(|container| container.is_sidecar()))
 }
 

@@ -140,9 +140,8 @@ impl Crashes {
             let (reason, message) = (Text::identifier(&run.reason), last_words(&run.message));
             Some(Run { reason, exit_code: run.exit_code, message, started: finished.minus(run.length()), finished })
         });
-        let probe = |of: fn(&ContainerSettings) -> &Option<WireProbe>| spec.and_then(|spec| of(spec).as_ref());
-        let liveness_probe = probe(|spec| &spec.liveness_probe).map(WireProbe::row);
-        let startup_probe = probe(|spec| &spec.startup_probe).map(WireProbe::row);
+        let liveness_probe = spec.and_then(|spec| spec.liveness_probe.as_ref()).map(WireProbe::row);
+        let startup_probe = spec.and_then(|spec| spec.startup_probe.as_ref()).map(WireProbe::row);
         let born = pod.start_time.row().or(created);
         let loop_began = last_run.as_ref().and_then(|run| {
             let may_be_killed = liveness_probe.iter().chain(&startup_probe).any(|probe| run.length() >= probe.patience);

@@ -1,6 +1,6 @@
 //! A pod's hard rules about other pods: affinity, anti-affinity and topology spread.
 
-use crate::kinds::wire::{LabelSelector, wire};
+use crate::kinds::wire::{LabelSelector, Str, wire};
 use crate::model::{Labels, Selector, Shared, Text, pooled};
 
 /// The pods that a rule is about, by their labels.
@@ -52,32 +52,32 @@ impl PeerSelector {
 }
 
 wire! {
-    pub struct WirePodAffinity {
-        required_during_scheduling_ignored_during_execution: Vec<WirePodTerm> = (message, repeated, tag = 1),
+    pub struct WirePodAffinity<'a> {
+        required_during_scheduling_ignored_during_execution: Vec<WirePodTerm<'a>> = 1,
     }
 
-    pub struct WirePodTerm {
-        label_selector: Option<LabelSelector> = (message, optional, tag = 1),
-        namespaces: Vec<String> = (string, repeated, tag = 2),
-        topology_key: String = (string, tag = 3),
-        namespace_selector: Option<LabelSelector> = (message, optional, tag = 4),
-        match_label_keys: Vec<String> = (string, repeated, tag = 5),
-        mismatch_label_keys: Vec<String> = (string, repeated, tag = 6),
+    pub struct WirePodTerm<'a> {
+        label_selector: Option<LabelSelector<'a>> = 1,
+        namespaces: Vec<Str<'a>> = 2,
+        topology_key: Str<'a> = 3,
+        namespace_selector: Option<LabelSelector<'a>> = 4,
+        match_label_keys: Vec<Str<'a>> = 5,
+        mismatch_label_keys: Vec<Str<'a>> = 6,
     }
 
-    pub struct WireSpread {
-        max_skew: i32 = (int32, tag = 1),
-        topology_key: String = (string, tag = 2),
-        when_unsatisfiable: String = (string, tag = 3),
-        label_selector: Option<LabelSelector> = (message, optional, tag = 4),
-        min_domains: i32 = (int32, tag = 5),
-        node_affinity_policy: String = (string, tag = 6),
-        node_taints_policy: String = (string, tag = 7),
-        match_label_keys: Vec<String> = (string, repeated, tag = 8),
+    pub struct WireSpread<'a> {
+        max_skew: i32 = 1,
+        topology_key: Str<'a> = 2,
+        when_unsatisfiable: Str<'a> = 3,
+        label_selector: Option<LabelSelector<'a>> = 4,
+        min_domains: i32 = 5,
+        node_affinity_policy: Str<'a> = 6,
+        node_taints_policy: Str<'a> = 7,
+        match_label_keys: Vec<Str<'a>> = 8,
     }
 }
 
-fn texts(strings: Vec<String>) -> Shared<Text> {
+fn texts(strings: Vec<Str>) -> Shared<Text> {
     strings.into_iter().map(Text::from).collect()
 }
 
@@ -86,7 +86,7 @@ fn selector(wire: Option<LabelSelector>) -> Option<Selector> {
     wire?.row().ok()
 }
 
-impl WirePodAffinity {
+impl WirePodAffinity<'_> {
     pub fn rows(self) -> Shared<PodTerm> {
         let row = |term: WirePodTerm| PodTerm {
             pods: PeerSelector {
@@ -102,7 +102,7 @@ impl WirePodAffinity {
     }
 }
 
-impl WireSpread {
+impl WireSpread<'_> {
     pub fn row(self) -> Option<Spread> {
         (self.when_unsatisfiable == "DoNotSchedule").then(|| Spread {
             pods: PeerSelector {

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde::{Deserialize, Deserializer};
 
 use crate::kinds::Payload;
-use crate::kinds::wire::{IntOrString, wire};
+use crate::kinds::quantity::ResourceList;
+use crate::kinds::wire::{IntOrString, Str, wire};
 use crate::model::{Shared, Text, pooled};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,129 +35,115 @@ pub enum ConfigKind {
 }
 
 wire! {
-    struct PodWithSettings {
-        spec: Settings = (message, required, tag = 2),
+    struct PodWithSettings<'a> {
+        spec: Settings<'a> = 2,
     }
 
-    pub struct Settings {
-        volumes: Vec<ConfigVolume> = (message, repeated, tag = 1),
-        containers: Vec<ContainerSettings> = (message, repeated, tag = 2),
-        restart_policy: String = (string, tag = 3),
-        scheduler_name: String = (string, tag = 19),
-        init_containers: Vec<ContainerSettings> = (message, repeated, tag = 20),
-        readiness_gates: Vec<ReadinessGate> = (message, repeated, tag = 28),
-        scheduling_gates: Vec<SchedulingGate> = (message, repeated, tag = 38),
+    pub struct Settings<'a> {
+        volumes: Vec<ConfigVolume<'a>> = 1,
+        containers: Vec<ContainerSettings<'a>> = 2,
+        restart_policy: Str<'a> = 3,
+        scheduler_name: Str<'a> = 19,
+        init_containers: Vec<ContainerSettings<'a>> = 20,
+        readiness_gates: Vec<ReadinessGate<'a>> = 28,
+        scheduling_gates: Vec<SchedulingGate<'a>> = 38,
     }
 
-    pub struct ReadinessGate {
-        condition_type: String = (string, tag = 1),
+    pub struct ReadinessGate<'a> {
+        condition_type: Str<'a> = 1,
     }
 
-    pub struct SchedulingGate {
-        name: String = (string, tag = 1),
+    pub struct SchedulingGate<'a> {
+        name: Str<'a> = 1,
     }
 
-    pub struct ContainerSettings {
-        name: String = (string, tag = 1),
-        image: String = (string, tag = 2),
-        resources: Limits = (message, required, tag = 8),
-        liveness_probe: Option<WireProbe> = (message, optional, tag = 10),
-        readiness_probe: Option<WireProbe> = (message, optional, tag = 11),
-        lifecycle: Lifecycle = (message, required, tag = 12),
-        startup_probe: Option<WireProbe> = (message, optional, tag = 22),
-        restart_policy: String = (string, tag = 24),
+    pub struct ContainerSettings<'a> {
+        name: Str<'a> = 1,
+        image: Str<'a> = 2,
+        resources: Limits<'a> = 8,
+        liveness_probe: Option<WireProbe<'a>> = 10,
+        readiness_probe: Option<WireProbe<'a>> = 11,
+        lifecycle: Lifecycle = 12,
+        startup_probe: Option<WireProbe<'a>> = 22,
+        restart_policy: Str<'a> = 24,
     }
 
-    pub struct Limits {
-        limits: std::collections::BTreeMap<String, Limit> = (btree_map = "string, message", tag = 1),
+    pub struct Limits<'a> {
+        limits: ResourceList<'a> = 1,
     }
 
     pub struct Lifecycle {
-        post_start: Option<Unread> = (message, optional, tag = 1),
+        post_start: Option<Unread> = 1,
     }
 
     pub struct Unread {}
 
     /// Protobuf nests the handler that JSON writes in place, so the tags above 1000 are never sent.
-    pub struct WireProbe {
-        handler: Handler = (message, required, tag = 1),
-        initial_delay_seconds: i32 = (int32, tag = 2),
-        period_seconds: i32 = (int32, tag = 4),
-        failure_threshold: i32 = (int32, tag = 6),
-        http_get: Option<HttpGet> = (message, optional, tag = 1002),
-        tcp_socket: Option<TcpSocket> = (message, optional, tag = 1003),
-        grpc: Option<Grpc> = (message, optional, tag = 1004),
+    pub struct WireProbe<'a> {
+        handler: Handler<'a> = 1,
+        initial_delay_seconds: i32 = 2,
+        period_seconds: i32 = 4,
+        failure_threshold: i32 = 6,
+        http_get: Option<HttpGet<'a>> = 1002,
+        tcp_socket: Option<TcpSocket<'a>> = 1003,
+        grpc: Option<Grpc> = 1004,
     }
 
-    pub struct Handler {
-        http_get: Option<HttpGet> = (message, optional, tag = 2),
-        tcp_socket: Option<TcpSocket> = (message, optional, tag = 3),
-        grpc: Option<Grpc> = (message, optional, tag = 4),
+    pub struct Handler<'a> {
+        http_get: Option<HttpGet<'a>> = 2,
+        tcp_socket: Option<TcpSocket<'a>> = 3,
+        grpc: Option<Grpc> = 4,
     }
 
-    pub struct HttpGet {
-        path: String = (string, tag = 1),
-        port: IntOrString = (message, required, tag = 2),
+    pub struct HttpGet<'a> {
+        path: Str<'a> = 1,
+        port: IntOrString<'a> = 2,
     }
 
-    pub struct TcpSocket {
-        port: IntOrString = (message, required, tag = 1),
+    pub struct TcpSocket<'a> {
+        port: IntOrString<'a> = 1,
     }
 
     pub struct Grpc {
-        port: i32 = (int32, tag = 1),
+        port: i32 = 1,
     }
 
     /// Nested in the same way.
-    pub struct ConfigVolume {
-        name: String = (string, tag = 1),
-        volume_source: ConfigVolumeSource = (message, required, tag = 2),
-        secret: Option<SecretVolume> = (message, optional, tag = 1006),
-        config_map: Option<NamedConfig> = (message, optional, tag = 1019),
+    pub struct ConfigVolume<'a> {
+        name: Str<'a> = 1,
+        volume_source: ConfigVolumeSource<'a> = 2,
+        secret: Option<SecretVolume<'a>> = 1006,
+        config_map: Option<NamedConfig<'a>> = 1019,
     }
 
-    pub struct ConfigVolumeSource {
-        secret: Option<SecretVolume> = (message, optional, tag = 6),
-        config_map: Option<NamedConfig> = (message, optional, tag = 19),
+    pub struct ConfigVolumeSource<'a> {
+        secret: Option<SecretVolume<'a>> = 6,
+        config_map: Option<NamedConfig<'a>> = 19,
     }
 
-    pub struct SecretVolume {
-        secret_name: String = (string, tag = 1),
-        optional: bool = (bool, tag = 4),
+    pub struct SecretVolume<'a> {
+        secret_name: Str<'a> = 1,
+        optional: bool = 4,
     }
 
-    pub struct NamedConfig {
-        local_object_reference: LocalReference = (message, required, tag = 1),
-        optional: bool = (bool, tag = 4),
-        name: String = (string, tag = 1001),
+    pub struct NamedConfig<'a> {
+        local_object_reference: LocalReference<'a> = 1,
+        optional: bool = 4,
+        name: Str<'a> = 1001,
     }
 
-    pub struct LocalReference {
-        name: String = (string, tag = 1),
-    }
-}
-
-/// A quantity, as it is written.
-#[derive(PartialEq, prost::Message)]
-pub struct Limit {
-    #[prost(string, tag = 1)]
-    text: String,
-}
-
-impl<'de> Deserialize<'de> for Limit {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = serde_json::Value::deserialize(deserializer)?;
-        Ok(Self { text: value.as_str().map_or_else(|| value.to_string(), str::to_owned) })
+    pub struct LocalReference<'a> {
+        name: Str<'a> = 1,
     }
 }
 
-impl Settings {
+impl<'a> Settings<'a> {
     /// They only explain, so a pod whose settings cannot be read is still a pod.
-    pub fn of(pod: Payload<'_>) -> Self {
+    pub fn of(pod: Payload<'a>) -> Self {
         pod.parse::<PodWithSettings>().unwrap_or_default().spec
     }
 
-    pub fn container(&self, name: &str) -> Option<&ContainerSettings> {
+    pub fn container(&self, name: &str) -> Option<&ContainerSettings<'_>> {
         self.init_containers.iter().chain(&self.containers).find(|container| container.name == name)
     }
 
@@ -176,15 +162,15 @@ impl Settings {
     }
 }
 
-impl ContainerSettings {
+impl ContainerSettings<'_> {
     pub fn memory_limit(&self) -> Text {
         self.resources.limits.get("memory").map(|limit| Text::identifier(&limit.text)).unwrap_or_default()
     }
 }
 
-impl WireProbe {
+impl WireProbe<'_> {
     pub fn row(&self) -> Probe {
-        let port = |port: &IntOrString| if port.is_string { port.string.clone() } else { port.number.to_string() };
+        let port = |port: &IntOrString| if port.is_string { port.string.to_string() } else { port.number.to_string() };
         let action = if let Some(get) = self.http_get.as_ref().or(self.handler.http_get.as_ref()) {
             let path = get.path.split('?').next().filter(|path| !path.is_empty()).unwrap_or("/");
             format!("GET {path} on port {}", port(&get.port))
@@ -203,7 +189,7 @@ impl WireProbe {
     }
 }
 
-impl ConfigVolume {
+impl ConfigVolume<'_> {
     fn row(&self) -> Option<Mounted> {
         let secrets = self.secret.iter().chain(&self.volume_source.secret).filter(|secret| !secret.optional);
         let maps = self.config_map.iter().chain(&self.volume_source.config_map).filter(|map| !map.optional);

@@ -10,7 +10,7 @@ use super::volumes::PodVolume;
 use crate::kinds::node_selector::{NodeSelector, WireNodeSelector};
 use crate::kinds::quantity::{CPU, MEMORY, Quantities, ResourceList, quantities, values};
 use crate::kinds::taint::{Taint, Toleration, WireToleration};
-use crate::kinds::wire::{Map, wire};
+use crate::kinds::wire::{Map, Str, wire};
 use crate::model::{Labels, Shared, Text, pooled};
 
 /// A [`PodSpec`] in one word.
@@ -93,46 +93,46 @@ impl PodSpec {
 }
 
 wire! {
-    pub struct WireSpec {
-        volumes: Vec<PodVolume> = (message, repeated, tag = 1),
-        containers: Vec<WireContainer> = (message, repeated, tag = 2),
-        termination_grace_period_seconds: Option<i64> = (int64, optional, tag = 4),
-        node_selector: Map = (btree_map = "string, string", tag = 7),
-        node_name: String = (string, tag = 10),
-        affinity: WireAffinity = (message, required, tag = 18),
-        scheduler_name: String = (string, tag = 19),
-        init_containers: Vec<WireContainer> = (message, repeated, tag = 20),
-        tolerations: Vec<WireToleration> = (message, repeated, tag = 22),
-        priority: i32 = (int32, tag = 25),
-        preemption_policy: String = (string, tag = 31),
-        overhead: ResourceList = (btree_map = "string, message", tag = 32),
-        topology_spread_constraints: Vec<WireSpread> = (message, repeated, tag = 33),
-        scheduling_gates: Vec<WireName> = (message, repeated, tag = 38),
-        resource_claims: Vec<WireName> = (message, repeated, tag = 39),
-        resources: WireResources = (message, required, tag = 40),
+    pub struct WireSpec<'a> {
+        volumes: Vec<PodVolume<'a>> = 1,
+        containers: Vec<WireContainer<'a>> = 2,
+        termination_grace_period_seconds: Option<i64> = 4,
+        node_selector: Map<'a> = 7,
+        node_name: Str<'a> = 10,
+        affinity: WireAffinity<'a> = 18,
+        scheduler_name: Str<'a> = 19,
+        init_containers: Vec<WireContainer<'a>> = 20,
+        tolerations: Vec<WireToleration<'a>> = 22,
+        priority: i32 = 25,
+        preemption_policy: Str<'a> = 31,
+        overhead: ResourceList<'a> = 32,
+        topology_spread_constraints: Vec<WireSpread<'a>> = 33,
+        scheduling_gates: Vec<WireName<'a>> = 38,
+        resource_claims: Vec<WireName<'a>> = 39,
+        resources: WireResources<'a> = 40,
     }
 
-    pub struct WireAffinity {
-        node_affinity: WireNodeAffinity = (message, required, tag = 1),
-        pod_affinity: WirePodAffinity = (message, required, tag = 2),
-        pod_anti_affinity: WirePodAffinity = (message, required, tag = 3),
+    pub struct WireAffinity<'a> {
+        node_affinity: WireNodeAffinity<'a> = 1,
+        pod_affinity: WirePodAffinity<'a> = 2,
+        pod_anti_affinity: WirePodAffinity<'a> = 3,
     }
 
-    pub struct WireNodeAffinity {
-        required_during_scheduling_ignored_during_execution: Option<WireNodeSelector> = (message, optional, tag = 1),
+    pub struct WireNodeAffinity<'a> {
+        required_during_scheduling_ignored_during_execution: Option<WireNodeSelector<'a>> = 1,
     }
 
-    pub struct WireName {
-        name: String = (string, tag = 1),
+    pub struct WireName<'a> {
+        name: Str<'a> = 1,
     }
 }
 
-impl WireSpec {
+impl WireSpec<'_> {
     /// Takes the selectors out, and leaves the containers, the volumes and the node's name.
     pub fn of_pod(&mut self) -> SharedSpec {
         let required = &self.affinity.node_affinity.required_during_scheduling_ignored_during_execution;
         let pin = match required.as_ref().and_then(WireNodeSelector::only_node) {
-            Some(node) if node == self.node_name => Pin::OwnNode,
+            Some(node) if self.node_name == node => Pin::OwnNode,
             Some(node) => Pin::Node(Text::name(node)),
             None => Pin::None,
         };

@@ -2,55 +2,55 @@
 
 use std::time::Duration;
 
-use crate::kinds::wire::{WireCondition, WireTime, wire};
+use crate::kinds::wire::{Str, WireCondition, WireTime, wire};
 use crate::model::Time;
 
 wire! {
-    pub struct PodStatus {
-        phase: String = (string, tag = 1),
-        conditions: Vec<WireCondition> = (message, repeated, tag = 2),
-        message: String = (string, tag = 3),
-        reason: String = (string, tag = 4),
-        start_time: WireTime = (message, required, tag = 7),
-        container_statuses: Vec<ContainerStatus> = (message, repeated, tag = 8),
-        init_container_statuses: Vec<ContainerStatus> = (message, repeated, tag = 10),
+    pub struct PodStatus<'a> {
+        phase: Str<'a> = 1,
+        conditions: Vec<WireCondition<'a>> = 2,
+        message: Str<'a> = 3,
+        reason: Str<'a> = 4,
+        start_time: WireTime = 7,
+        container_statuses: Vec<ContainerStatus<'a>> = 8,
+        init_container_statuses: Vec<ContainerStatus<'a>> = 10,
     }
 
-    pub struct ContainerStatus {
-        name: String = (string, tag = 1),
-        state: ContainerState = (message, required, tag = 2),
-        last_state: ContainerState = (message, required, tag = 3),
-        ready: bool = (bool, tag = 4),
-        restart_count: i32 = (int32, tag = 5),
-        started: Option<bool> = (bool, optional, tag = 9),
+    pub struct ContainerStatus<'a> {
+        name: Str<'a> = 1,
+        state: ContainerState<'a> = 2,
+        last_state: ContainerState<'a> = 3,
+        ready: bool = 4,
+        restart_count: i32 = 5,
+        started: Option<bool> = 9,
     }
 
-    pub struct ContainerState {
-        waiting: Option<Waiting> = (message, optional, tag = 1),
-        running: Option<Running> = (message, optional, tag = 2),
-        terminated: Option<Terminated> = (message, optional, tag = 3),
+    pub struct ContainerState<'a> {
+        waiting: Option<Waiting<'a>> = 1,
+        running: Option<Running> = 2,
+        terminated: Option<Terminated<'a>> = 3,
     }
 
-    pub struct Waiting {
-        reason: String = (string, tag = 1),
-        message: String = (string, tag = 2),
+    pub struct Waiting<'a> {
+        reason: Str<'a> = 1,
+        message: Str<'a> = 2,
     }
 
     pub struct Running {
-        started_at: WireTime = (message, required, tag = 1),
+        started_at: WireTime = 1,
     }
 
-    pub struct Terminated {
-        exit_code: i32 = (int32, tag = 1),
-        reason: String = (string, tag = 3),
-        message: String = (string, tag = 4),
-        started_at: WireTime = (message, required, tag = 5),
-        finished_at: WireTime = (message, required, tag = 6),
+    pub struct Terminated<'a> {
+        exit_code: i32 = 1,
+        reason: Str<'a> = 3,
+        message: Str<'a> = 4,
+        started_at: WireTime = 5,
+        finished_at: WireTime = 6,
     }
 }
 
-impl PodStatus {
-    pub fn condition(&self, name: &str) -> Option<&WireCondition> {
+impl PodStatus<'_> {
+    pub fn condition(&self, name: &str) -> Option<&WireCondition<'_>> {
         self.conditions.iter().find(|condition| condition.r#type == name)
     }
 
@@ -63,12 +63,12 @@ impl PodStatus {
     }
 
     /// Init containers first.
-    pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+    pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus<'_>> {
         self.init_container_statuses.iter().chain(&self.container_statuses)
     }
 }
 
-impl ContainerStatus {
+impl ContainerStatus<'_> {
     pub fn waits_for(&self) -> &str {
         self.state.waiting.as_ref().map_or("", |waiting| &waiting.reason)
     }
@@ -79,7 +79,7 @@ impl ContainerStatus {
     }
 
     /// The latest that has ended. It stays in `state` for up to a minute before it moves to `lastState`.
-    pub fn last_run(&self) -> Option<&Terminated> {
+    pub fn last_run(&self) -> Option<&Terminated<'_>> {
         self.state.terminated.as_ref().or(self.last_state.terminated.as_ref())
     }
 
@@ -88,7 +88,7 @@ impl ContainerStatus {
     }
 }
 
-impl Terminated {
+impl Terminated<'_> {
     /// Zero for a container that could not be started.
     pub fn length(&self) -> Duration {
         self.finished_at.row().zip(self.started_at.row()).map_or(Duration::ZERO, |(end, start)| end.since(start))

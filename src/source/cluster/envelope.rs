@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use prost::Message;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+use unsigned_varint::decode::{Error as VarintError, usize as varint};
 
 use super::request_error::RequestError;
 use crate::kinds::Payload;
+use crate::kinds::protobuf::Message;
+use crate::kinds::wire::wire;
 
 pub const MAGIC: &[u8] = b"k8s\0";
 /// The field of `runtime.Unknown` that holds the message.
@@ -20,50 +21,34 @@ pub enum WireFormat {
     Protobuf,
 }
 
-#[derive(Message, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct ListMeta {
-    #[prost(string, tag = 2)]
-    pub resource_version: String,
-    #[prost(string, tag = 3)]
-    pub r#continue: String,
-}
+wire! {
+    pub struct ListMeta {
+        resource_version: String = 2,
+        r#continue: String = 3,
+    }
 
-#[derive(Message, Deserialize)]
-#[serde(default)]
-pub struct Bookmark {
-    #[prost(message, required, tag = 1)]
-    pub metadata: Revision,
-}
+    pub struct Bookmark {
+        metadata: Revision = 1,
+    }
 
-#[derive(Message, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Revision {
-    #[prost(string, tag = 6)]
-    pub resource_version: String,
-}
+    pub struct Revision {
+        resource_version: String = 6,
+    }
 
-#[derive(Message, Deserialize)]
-#[serde(default)]
-pub struct ErrorStatus {
-    #[prost(string, tag = 3)]
-    pub message: String,
-    #[prost(message, optional, tag = 5)]
-    details: Option<Details>,
-    #[prost(uint32, tag = 6)]
-    code: u32,
-}
+    pub struct ErrorStatus {
+        message: String = 3,
+        details: Details = 5,
+        code: u32 = 6,
+    }
 
-#[derive(Message, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Details {
-    #[prost(uint32, tag = 5)]
-    retry_after_seconds: u32,
+    pub struct Details {
+        retry_after_seconds: u32 = 5,
+    }
 }
 
 impl ErrorStatus {
     pub fn retry_after(&self) -> Duration {
-        Duration::from_secs(self.details.as_ref().map_or(0, |details| details.retry_after_seconds.into()))
+        Duration::from_secs(self.details.retry_after_seconds.into())
     }
 
     pub fn failure(&self) -> RequestError {
@@ -90,11 +75,8 @@ impl WireFormat {
         }
     }
 
-    pub fn parse<T: Message + Default + DeserializeOwned>(self, bare: &[u8]) -> Option<T> {
-        match self {
-            Self::Json => serde_json::from_slice(bare).ok(),
-            Self::Protobuf => T::decode(bare).ok(),
-        }
+    pub fn parse<'a, T: Message<'a> + Deserialize<'a>>(self, bare: &'a [u8]) -> Option<T> {
+        self.payload(bare).parse().ok()
     }
 
     /// The bare message of a whole object.
@@ -127,15 +109,12 @@ pub struct FieldHead {
 impl FieldHead {
     /// `None` if `bytes` end too soon to tell.
     pub fn read(bytes: &[u8]) -> Result<Option<Self>, RequestError> {
-        const TWO_VARINTS: usize = 20;
         const LENGTH_DELIMITED: usize = 2;
-        let mut rest = bytes;
-        let mut varint = || prost::decode_length_delimiter(&mut rest);
-        match varint().and_then(|key| Ok((key, varint()?))) {
-            Ok((key, body_length)) if key & 7 == LENGTH_DELIMITED => {
+        match varint(bytes).and_then(|(key, rest)| Ok((key, varint(rest)?))) {
+            Ok((key, (body_length, rest))) if key & 7 == LENGTH_DELIMITED => {
                 Ok(Some(Self { number: key as u64 >> 3, head_length: bytes.len() - rest.len(), body_length }))
             }
-            Err(_) if bytes.len() < TWO_VARINTS => Ok(None),
+            Err(VarintError::Insufficient) => Ok(None),
             _ => Err(RequestError::malformed("broken protobuf")),
         }
     }
@@ -146,13 +125,7 @@ impl FieldHead {
     }
 }
 
-fn field(mut message: &[u8], number: u64) -> Option<&[u8]> {
-    loop {
-        let head = FieldHead::read(message).ok()??;
-        let (body, rest) = head.split(message)?;
-        if head.number == number {
-            return Some(body);
-        }
-        message = rest;
-    }
+fn field(message: &[u8], number: u64) -> Option<&[u8]> {
+    let mut fields = protozero::Message::new(message).fields().map_while(Result::ok);
+    fields.find(|field| field.number == number)?.value.get_bytes().ok()
 }

@@ -1,6 +1,7 @@
 //! One request to the API server, with a deadline on every wait.
 
 use std::io::Write;
+use std::pin::Pin;
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
@@ -9,7 +10,7 @@ use futures_util::future::BoxFuture;
 use http::header::{CONTENT_ENCODING, CONTENT_TYPE, RETRY_AFTER};
 use http_body_util::BodyExt;
 use http_body_util::combinators::UnsyncBoxBody;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, Sleep, sleep};
 
 use super::envelope::{ErrorStatus, WireFormat};
 use super::request_error::RequestError;
@@ -52,18 +53,21 @@ pub struct ResponseBody {
     timeout: Duration,
     /// Set by `--request-timeout`.
     deadline: Option<Instant>,
+    /// One for the whole body, since a watch waits for each of its events with the same deadline.
+    timer: Pin<Box<Sleep>>,
 }
 
 impl ResponseBody {
     pub async fn open(transport: &dyn Transport, get: Get<'_>) -> Result<Self, RequestError> {
         let limit = transport.request_timeout().filter(|_| get.verb != Verb::Watch);
         let deadline = limit.map(|limit| Instant::now() + limit);
-        let response = within(deadline, Instant::now() + get.timeout, transport.send(get)).await??;
+        let mut timer = Box::pin(sleep(get.timeout));
+        let response = within(timer.as_mut(), deadline, Instant::now() + get.timeout, transport.send(get)).await??;
         let (head, body) = response.into_parts();
         let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
         let format = WireFormat::of(header(CONTENT_TYPE));
         let gzip = header(CONTENT_ENCODING).eq_ignore_ascii_case("gzip").then(Gunzip::new);
-        let body = Self { format, body, gzip, timeout: get.timeout, deadline };
+        let body = Self { format, body, gzip, timeout: get.timeout, deadline, timer };
         if head.status.is_success() {
             return Ok(body);
         }
@@ -82,7 +86,7 @@ impl ResponseBody {
         if let Some(gzip) = self.gzip.as_mut().filter(|gzip| !gzip.input.is_empty()) {
             return gzip.inflate().map(Some);
         }
-        let frame = within(self.deadline, silent_at, self.body.frame()).await?;
+        let frame = within(self.timer.as_mut(), self.deadline, silent_at, self.body.frame()).await?;
         let data = frame.transpose()?.map(|frame| frame.into_data().unwrap_or_default());
         match (data, self.gzip.as_mut()) {
             (Some(data), Some(gzip)) if !data.is_empty() => {
@@ -107,12 +111,17 @@ impl ResponseBody {
 }
 
 async fn within<T>(
+    mut timer: Pin<&mut Sleep>,
     deadline: Option<Instant>,
     silent_at: Instant,
     work: impl Future<Output = T>,
 ) -> Result<T, RequestError> {
-    let late = |_| if deadline.is_some() { RequestError::past_request_timeout() } else { RequestError::silence() };
-    timeout_at(deadline.unwrap_or(silent_at), work).await.map_err(late)
+    timer.as_mut().reset(deadline.unwrap_or(silent_at));
+    tokio::select! {
+        biased;
+        done = work => Ok(done),
+        () = timer => Err(if deadline.is_some() { RequestError::past_request_timeout() } else { RequestError::silence() }),
+    }
 }
 
 /// Inflates one buffer at a time, since a list's text is tens of times the size of its gzip.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use prost::encoding::{WireType, encode_key, encode_varint};
 use serde_json::{Value, json};
 
 use super::super::envelope::{Bookmark, ErrorStatus};
@@ -25,11 +24,8 @@ fn for_each_seed(mut round: impl FnMut(&mut Rng, WireFormat)) {
     }
 }
 
-fn field(number: u32, body: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    encode_key(number, WireType::LengthDelimited, &mut bytes);
-    encode_varint(body.len() as u64, &mut bytes);
-    [&*bytes, body].concat()
+fn field(number: u8, body: &[u8]) -> Vec<u8> {
+    [&[number << 3 | 2], unsigned_varint::encode::usize(body.len(), &mut [0; 10]), body].concat()
 }
 
 fn wrapped(message: &[u8]) -> Vec<u8> {
