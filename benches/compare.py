@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import statistics
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -33,6 +34,8 @@ SERVER_EVENT = Measure("API server's CPU for a pod event, with the write", "ms")
 
 # The most that kubegap may take of what the trimmed peer does.
 TARGETS = {PEAK: 0.06, EVENT: 0.1, SCRAPE: 0.2, SERIES: 0.5, START: 0.5}
+# The most that it may take of what another build of it does.
+MOST_OF_BASELINE = 1.1
 
 Loop = Callable[[Callable[[int], object], Iterable[int]], None]
 
@@ -44,9 +47,8 @@ def run(settings: Settings) -> str:
 def beside(peers: Sequence[Peer], times: int, targets: Mapping[Measure, float], settings: Settings) -> str:
     """On so many copies of the cluster. The targets are shares of the last peer."""
     shape = lived_in(PODS // settings.shrink)
-    clients: list[Client] = [*peers]
-    clients += [Kubegap("Baseline", "BASELINE_BIN")] if os.environ.get("BASELINE_BIN") else []
-    clients.append(Kubegap())
+    baselines = [Kubegap("Baseline", "BASELINE_BIN")] if os.environ.get("BASELINE_BIN") else []
+    clients: list[Client] = [*peers, *baselines, Kubegap()]
     trials: dict[Client, list[Trial]] = {client: [] for client in clients}
     with cluster.lived_in(shape.pods) as plane:
         if times > 1:
@@ -69,6 +71,13 @@ def beside(peers: Sequence[Peer], times: int, targets: Mapping[Measure, float], 
             share = median(ours, measure) / median(trials[peers[-1]], measure)
             most = targets.get(measure)
             row += [f"{number(100 * share)}%", verdict(f"{100 * most:g}%", share <= most) if most else ""]
+    for baseline in baselines:
+        header.append("Share of baseline, round by round")
+        for row, measure in zip(rows, ours[0]):
+            # The machine's speed drifts between rounds, so only trials that ran side by side are compared.
+            share = statistics.median(new[measure] / old[measure] for new, old in zip(ours, trials[baseline]))
+            judged = verdict(f"; at most {100 * MOST_OF_BASELINE:.0f}%", share <= MOST_OF_BASELINE)
+            row.append(f"{number(100 * share)}%{'' if measure == RATE else judged}")
     return table(header, rows)
 
 
