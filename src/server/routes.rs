@@ -133,7 +133,7 @@ impl Routes {
                         tracing::warn!(namespace, "a configured namespace does not exist");
                     }
                 }
-                let syncing = having(Coverage::Syncing).map(|watch| &watch.resource.kind).dedup().take(20).join(", ");
+                let syncing = state.syncing().take(20).join(", ");
                 if !self.has_synced.load(Ordering::Relaxed) && !syncing.is_empty() {
                     Some(format!("syncing {syncing}"))
                 } else {
@@ -184,9 +184,27 @@ fn names_this_machine(headers: &HeaderMap) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kinds::Builtin;
+    use crate::model::{Text, Time};
+    use crate::update::{Sink, Update};
 
     fn with(name: header::HeaderName, value: &'static str) -> HeaderMap {
         HeaderMap::from_iter([(name, HeaderValue::from_static(value))])
+    }
+
+    #[tokio::test]
+    async fn readiness_waits_for_the_first_answer_of_a_kind_that_only_gives_evidence() {
+        let engine = Arc::new(Engine::for_serving(Arc::default()));
+        let routes = Arc::new(Routes::new(engine.clone(), Watched::Demo).unwrap());
+        let cover = |builtin: Builtin, coverage| {
+            let (kind, scope, cause) = (builtin.kind().clone(), Text::EMPTY, Text::EMPTY);
+            engine.apply(Update::Coverage { kind, scope, coverage, cause }, Time::now());
+        };
+        cover(Builtin::Pod, Coverage::Live);
+        cover(Builtin::Event, Coverage::Syncing);
+        assert_eq!(routes.clone().unreadiness().await.as_deref(), Some("syncing Event"));
+        cover(Builtin::Event, Coverage::Stale);
+        assert_eq!(routes.unreadiness().await, None);
     }
 
     #[test]

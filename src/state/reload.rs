@@ -25,7 +25,7 @@ impl State {
 
     /// Whether every kind has had its first list or its first failure, also those that only give evidence.
     pub fn has_settled(&self) -> bool {
-        self.tables().any(|table| !table.scopes.is_empty()) && !self.tables().any(|table| table.is_syncing())
+        self.tables().any(|table| !table.scopes.is_empty()) && self.syncing().next().is_none()
     }
 
     /// Drops the kinds and the rows that the new source does not read.

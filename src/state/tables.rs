@@ -185,11 +185,14 @@ impl Tables {
         })
     }
 
-    /// Each kind has had its first list or its first failure, and at least one is live.
+    /// The kinds that have had neither their first list nor their first failure, with those that only give evidence.
+    pub fn syncing(&self) -> impl Iterator<Item = &Kind> {
+        self.tables().filter(|table| table.is_syncing()).map(|table| &table.resource.kind)
+    }
+
+    /// No kind is syncing, and at least one is live.
     pub fn is_ready(&self) -> bool {
-        let any =
-            |coverage| self.tables().flat_map(|table| table.scopes.values()).any(|scope| scope.coverage == coverage);
-        any(Coverage::Live) && !any(Coverage::Syncing)
+        self.watches().any(|watch| watch.coverage == Coverage::Live) && self.syncing().next().is_none()
     }
 
     /// Some kind is live, and none that checks need is on its way there or lost.
