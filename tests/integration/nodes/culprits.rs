@@ -9,8 +9,9 @@ use crate::alerts::{RELEASED_RULES, rules_for};
 use crate::harness::{Cluster, Namespace, Run, eventually, kubegap, merged, name_of, pdb};
 use crate::upgrade::with_released_role;
 
-/// Long enough to stage a fault on a busy machine. The rest stay as they are, and so do not alert.
-const CONFIG: &str = "checks: {replicas-short: {wait: 30s}, webhook-failing: {wait: 30s}, deletion-stuck: {wait: 30s}}";
+/// Long enough to stage a fault on a busy machine. The rest stay as they are, and so do not alert. As by default, a
+/// deletion waits longest: the first check to be due names the problem.
+const CONFIG: &str = "checks: {replicas-short: {wait: 30s}, webhook-failing: {wait: 30s}, deletion-stuck: {wait: 90s}}";
 
 #[test]
 fn a_dead_webhook_a_full_quota_and_a_waiting_drain_are_each_one_problem() {
@@ -26,7 +27,7 @@ fn a_dead_webhook_a_full_quota_and_a_waiting_drain_are_each_one_problem() {
     ));
     spread.create(&pdb("pair", json!({ "maxUnavailable": 1 })));
     wait_for_rollout(&spread, "Deployment", "pair");
-    let released = RELEASED_RULES.replace("900", "30").replace("3600", "30");
+    let released = RELEASED_RULES.replace("900", "30").replace("3600", "90");
     let on_calls = [rules_for(CONFIG), released].map(|rules| OnCall::with_rules(&cluster, CONFIG, &rules));
 
     stage_webhook(&cluster, &guarded, &leaving);
