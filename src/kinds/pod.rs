@@ -14,7 +14,7 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use super::meta::Meta;
-use super::wire::wire;
+use super::wire::{Str, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Resource, Shared, Text, Time};
 pub use crashes::{BACK_OFF_RESET, Crashes, Run, SEVERAL, outlasted};
@@ -155,6 +155,10 @@ wire! {
 
 fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
     let WirePod { metadata, mut spec, status } = payload.parse()?;
+    // These differ from pod to pod, and pods are most of the events.
+    let names = [&metadata.name, &metadata.namespace, &spec.node_name].into_iter();
+    let owners = metadata.owner_references.iter().map(|owner| &owner.name);
+    Text::prefetch(names.chain(owners).chain(metadata.labels.values()).map(Str::as_str));
     let is_ready = status.holds("Ready") == Some(true);
     let ready_changed = status.ready_changed();
     let created = metadata.creation_timestamp.row();

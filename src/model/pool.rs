@@ -2,12 +2,14 @@
 //! the second costs every read of a name a cache miss.
 
 use std::hash::{BuildHasher, Hash};
+use std::hint::black_box;
 use std::sync::LazyLock;
 
 use arcstr::ArcStr;
 use foldhash::quality::RandomState;
 use hashbrown::HashTable;
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 use triomphe::ThinArc;
 
 /// A counted pointer to the contents that are pooled.
@@ -35,6 +37,18 @@ static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 impl<H: Handle> Pool<H> {
     pub const fn new() -> Self {
         Self(Mutex::new(Entries { table: HashTable::new(), added_since_sweep: 0 }))
+    }
+
+    /// A lookup waits for memory three times, and locks keep lookups in turn. Here the processor can overlap the waits.
+    pub fn prefetch<'a>(&self, all: impl Iterator<Item = &'a H::Contents>)
+    where
+        H: 'a,
+    {
+        let hashes: SmallVec<[u64; 16]> = all.take(16).map(|contents| HASHER.hash_one(contents)).collect();
+        let entries = self.0.lock();
+        for hash in hashes {
+            black_box(entries.table.find(hash, |_| true).map(H::is_alone));
+        }
     }
 
     /// The one copy of `contents`.

@@ -15,8 +15,15 @@ use super::pool::Pool;
 #[derive(Clone, Default, Eq)]
 pub struct Text(Option<ArcStr>);
 
+static POOL: Pool<ArcStr> = Pool::new();
+
 impl Text {
     pub const EMPTY: Self = Self(None);
+
+    /// Makes interning these quicker, where they have not been used lately.
+    pub fn prefetch<'a>(texts: impl Iterator<Item = &'a str>) {
+        POOL.prefetch(texts);
+    }
 
     /// A short identifier that a tenant wrote, such as a finalizer or a field manager.
     pub fn identifier(text: &str) -> Self {
@@ -64,7 +71,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        static POOL: Pool<ArcStr> = Pool::new();
         Self((!text.is_empty()).then(|| POOL.get(text)))
     }
 }

@@ -15,7 +15,7 @@ const LISTS_AT_ONCE: usize = 16;
 /// a watch whose buffers are full: `maxBudget` in apiserver's pkg/storage/cacher/time_budget.go.
 const LONGEST_PAUSE: Duration = Duration::from_millis(90);
 /// A pause is cut to the time in which so many events have lately come, so that a lasting storm fills no buffer.
-const BATCH: u32 = 50;
+const BATCH: u32 = 100;
 
 pub struct Pace {
     /// Apart for built-in and other kinds, so that CRDs whose lists hang cannot hold up the pods.
@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_storm_shortens_the_pause_and_a_list_ends_it() {
-        let (pace, batches) = (Pace::default(), [(1, 0), (1, 10), (500, 110), (50, 120)]);
+        let (pace, batches) = (Pace::default(), [(1, 0), (1, 10), (1000, 110), (100, 120)]);
         assert_eq!(pauses(&pace, batches), [0, 90, 10, 10]);
         let _list = pace.list_slots(Builtin::Pod.resource()).try_acquire().unwrap();
         assert_eq!(pauses(&pace, batches), [0; 4]);
