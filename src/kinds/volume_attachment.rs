@@ -1,9 +1,7 @@
 //! A VolumeAttachment: a volume on a node, and what its driver says when that fails.
 
-use serde::Deserialize;
-
 use super::meta::Meta;
-use super::wire::or_default;
+use super::wire::{Str, wire};
 use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
 use crate::model::{Resource, Text};
 
@@ -14,7 +12,7 @@ pub const KIND: Declaration = Declaration {
     short_names: &[],
     namespaced: false,
     need: Need::Evidence("the volume that will not attach or detach, with its driver's error"),
-    encoding: Encoding::Json,
+    encoding: Encoding::Protobuf,
     decode,
 };
 
@@ -34,52 +32,43 @@ impl Object {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound = "'de: 'a")]
-struct WireAttachment<'a> {
-    metadata: Meta<'a>,
-    spec: AttachmentSpec,
-    #[serde(deserialize_with = "or_default")]
-    status: AttachmentStatus,
-}
+wire! {
+    struct WireAttachment<'a> {
+        metadata: Meta<'a> = 1,
+        spec: AttachmentSpec<'a> = 2,
+        status: AttachmentStatus<'a> = 3,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct AttachmentSpec {
-    attacher: String,
-    node_name: String,
-    source: AttachmentSource,
-}
+    struct AttachmentSpec<'a> {
+        attacher: Str<'a> = 1,
+        source: AttachmentSource<'a> = 2,
+        node_name: Str<'a> = 3,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct AttachmentSource {
-    persistent_volume_name: Option<String>,
-}
+    struct AttachmentSource<'a> {
+        persistent_volume_name: Str<'a> = 1,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct AttachmentStatus {
-    attached: bool,
-    attach_error: Option<VolumeError>,
-    detach_error: Option<VolumeError>,
-}
+    struct AttachmentStatus<'a> {
+        attached: bool = 1,
+        attach_error: VolumeError<'a> = 3,
+        detach_error: VolumeError<'a> = 4,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct VolumeError {
-    message: String,
+    struct VolumeError<'a> {
+        message: Str<'a> = 2,
+    }
 }
 
 fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
-    let WireAttachment { metadata, spec, status } = serde_json::from_slice(payload.json()?)?;
+    let WireAttachment { metadata, spec, status } = payload.parse()?;
     let error = if metadata.deletion_timestamp.row().is_some() { status.detach_error } else { status.attach_error };
     let attachment = Attachment {
-        volume: Text::sentence(&spec.source.persistent_volume_name.unwrap_or_default()),
+        volume: Text::sentence(&spec.source.persistent_volume_name),
         node: Text::sentence(&spec.node_name),
         driver: Text::identifier(&spec.attacher),
         is_attached: status.attached,
-        error: Text::sentence(&error.unwrap_or_default().message),
+        error: Text::sentence(&error.message),
     };
     Ok((metadata, Body::of(attachment)))
 }

@@ -278,6 +278,16 @@ items:
     spec: {accessModes: [ReadWriteOnce], storageClassName: fast, volumeName: data, resources: {requests: {storage: 1Gi}}}
     status: {phase: Bound}
   - apiVersion: storage.k8s.io/v1
+    kind: VolumeAttachment
+    metadata: {name: attaching}
+    spec: &attachment {attacher: disk.example.test, nodeName: worker-1, source: {persistentVolumeName: data}}
+    status: {attached: false, attachError: {message: the disk is in another zone}}
+  - apiVersion: storage.k8s.io/v1
+    kind: VolumeAttachment
+    metadata: {name: detaching, finalizers: [external-attacher/disk-example-test]}
+    spec: *attachment
+    status: {attached: true, detachError: {message: the disk is busy}}
+  - apiVersion: storage.k8s.io/v1
     kind: CSINode
     metadata: {name: worker-1}
     spec: {drivers: [{name: disk.example.test, nodeID: one, allocatable: {count: 25}}, {name: files.example.test, nodeID: one}]}
