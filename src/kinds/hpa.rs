@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::meta::Meta;
 use super::wire::{ControllerCondition, Map, Str, WireTime, wire};
-use super::{Body, Declaration, Encoding, Error, Need, Object, Payload};
+use super::{Body, Declaration, Encoding, Error, Need, Object, Payload, kind_named};
 use crate::model::facts::Fingerprint;
 use crate::model::{Conditions, Kind, ObjectRef, Resource, Shared, Text, Time};
 pub use metrics::Metric;
@@ -101,7 +101,7 @@ fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Er
     let status_writers = metadata.writers().filter(|entry| entry.subresource == "status");
     let target = spec.scale_target_ref;
     let hpa = Hpa {
-        target_kind: Kind::from_api_version(&target.api_version, &target.kind),
+        target_kind: kind_named(&target.api_version, &target.kind),
         target_name: Text::name(&target.name),
         min_replicas: spec.min_replicas.unwrap_or(1),
         max_replicas: spec.max_replicas,

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::object::{AnnotatedMute, Deletion, Extra, Finalizer, Object};
 use super::payload::Unparsed;
-use super::protobuf::{Field, FieldValue, Malformed, Message};
+use super::protobuf::message;
 use super::wire::{Map, Str, WireTime, wire};
 use super::{Body, Builtin, kind_named};
 use crate::model::{CheckId, Owner, Resource, Text, Uid};
@@ -74,11 +74,7 @@ pub struct FieldSet<'a> {
     json: &'a [u8],
 }
 
-impl<'a> Message<'a> for FieldSet<'a> {
-    fn merge_field(&mut self, tag: u64, value: FieldValue<'a>) -> Result<(), Malformed> {
-        if tag == 1 { self.json.merge(value) } else { Ok(()) }
-    }
-}
+message!(FieldSet<'a> { json = 1 });
 
 impl<'a, 'de: 'a> Deserialize<'de> for FieldSet<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -214,6 +210,13 @@ mod tests {
             AnnotatedMute::Unknown,
         ];
         assert_eq!(*read, expected);
+    }
+
+    #[test]
+    fn a_manager_that_cannot_be_read_is_left_out_and_the_others_are_kept() {
+        let json = br#"{"name":"web","managedFields":[{"manager":"odd","time":"noon"},7,{"manager":"helm"}]}"#;
+        let meta: Meta = serde_json::from_slice(json).unwrap();
+        assert!(meta.writers().map(|entry| entry.manager).eq(["helm"]));
     }
 
     #[test]

@@ -28,6 +28,25 @@ impl<'a, T: Message<'a>> Field<'a> for T {
     }
 }
 
+/// Makes a struct a [`Message`], from `field = tag`.
+macro_rules! message {
+    ($name:ident $(<$bytes:lifetime>)? { $($field:ident = $tag:literal),* }) => {
+        impl<'a> $crate::kinds::protobuf::Message<'a> for $name $(<$bytes>)? {
+            fn merge_field(
+                &mut self,
+                tag: u64,
+                _value: $crate::kinds::protobuf::FieldValue<'a>,
+            ) -> Result<(), $crate::kinds::protobuf::Malformed> {
+                match tag {
+                    $($tag => $crate::kinds::protobuf::Field::merge(&mut self.$field, _value),)*
+                    _ => Ok(()),
+                }
+            }
+        }
+    };
+}
+pub(crate) use message;
+
 macro_rules! scalars {
     ($($type:ty = $get:ident,)*) => {$(
         impl<'a> Field<'a> for $type {

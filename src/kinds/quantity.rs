@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer};
 
-use super::protobuf::{Field, FieldValue, Malformed, Message};
+use super::protobuf::message;
 use super::wire::Str;
 use crate::model::{Shared, Text, pooled};
 
@@ -34,11 +34,7 @@ pub struct WireQuantity<'a> {
 
 pub type ResourceList<'a> = BTreeMap<Str<'a>, WireQuantity<'a>>;
 
-impl<'a> Message<'a> for WireQuantity<'a> {
-    fn merge_field(&mut self, tag: u64, value: FieldValue<'a>) -> Result<(), Malformed> {
-        if tag == 1 { self.text.merge(value) } else { Ok(()) }
-    }
-}
+message!(WireQuantity<'a> { text = 1 });
 
 /// A manifest may have a number. Whatever else it has is no quantity, and the rest of the object is still read.
 impl<'de> Deserialize<'de> for WireQuantity<'_> {

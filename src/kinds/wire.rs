@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, de};
 
 use super::payload::Error;
-use super::protobuf::{Field, FieldValue, Malformed, Message};
+use super::protobuf::message;
 pub use super::wire_string::Str;
 use crate::model::{Condition, Requirement, Selector, Statement, Test, Text, Time};
 
@@ -23,18 +23,7 @@ macro_rules! wire {
             $vis $field: $type,
         )*});
 
-        impl<'a> $crate::kinds::protobuf::Message<'a> for $name $(<$bytes>)? {
-            fn merge_field(
-                &mut self,
-                tag: u64,
-                _value: $crate::kinds::protobuf::FieldValue<'a>,
-            ) -> Result<(), $crate::kinds::protobuf::Malformed> {
-                match tag {
-                    $($tag => $crate::kinds::protobuf::Field::merge(&mut self.$field, _value),)*
-                    _ => Ok(()),
-                }
-            }
-        }
+        $crate::kinds::protobuf::message!($name $(<$bytes>)? { $($field = $tag),* });
     )*};
     (@declare [] $item:item) => {
         #[derive(Default, serde::Deserialize)]
@@ -66,11 +55,7 @@ impl WireTime {
     }
 }
 
-impl Message<'_> for WireTime {
-    fn merge_field(&mut self, tag: u64, value: FieldValue<'_>) -> Result<(), Malformed> {
-        if tag == 1 { self.seconds.merge(value) } else { Ok(()) }
-    }
-}
+message!(WireTime { seconds = 1 });
 
 impl<'de> Deserialize<'de> for WireTime {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -85,16 +70,7 @@ pub struct IntOrString<'a> {
     pub string: Str<'a>,
 }
 
-impl<'a> Message<'a> for IntOrString<'a> {
-    fn merge_field(&mut self, tag: u64, value: FieldValue<'a>) -> Result<(), Malformed> {
-        match tag {
-            1 => self.is_string.merge(value),
-            2 => self.number.merge(value),
-            3 => self.string.merge(value),
-            _ => Ok(()),
-        }
-    }
-}
+message!(IntOrString<'a> { is_string = 1, number = 2, string = 3 });
 
 impl<'de> Deserialize<'de> for IntOrString<'_> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
