@@ -5,7 +5,6 @@
 
 mod backoff;
 mod catalog;
-mod client_certificate;
 mod confirm;
 mod connection;
 mod descriptors;
@@ -23,6 +22,7 @@ mod reflector;
 mod request_error;
 mod supervisor;
 mod target;
+mod tls;
 mod transport;
 mod watch;
 
@@ -38,7 +38,7 @@ use tokio::runtime::{Builder, Runtime};
 use super::following::Following;
 use crate::kinds::Decoder;
 use crate::update::{Dangling, Sink};
-use connection::Connection;
+use connection::{Connection, Lifetime};
 use kubeconfig::Access;
 pub use kubeconfig::ClusterOptions;
 use pace::Pace;
@@ -85,7 +85,7 @@ impl Cluster {
         struct OnlyName {
             name: String,
         }
-        let connection = self.connect()?;
+        let connection = self.connect(Lifetime::OneCommand)?;
         let list = self.runtime.block_on(discovery::fetch::<NamespaceList>(&connection, "/api/v1/namespaces"));
         self.runtime.shutdown_background();
         Ok(list?.items.into_iter().map(|namespace| namespace.metadata.name).collect())
@@ -100,7 +100,7 @@ impl Cluster {
         sink: Arc<dyn Sink>,
         dangling: impl Fn() -> Vec<Dangling>,
     ) -> anyhow::Result<()> {
-        let reader = Reader::new(Box::new(self.connect()?), decoder, self.pace.clone());
+        let reader = Reader::new(Box::new(self.connect(Lifetime::OneCommand)?), decoder, self.pace.clone());
         let read = self.runtime.block_on(once::read(&reader, &*sink, dangling));
         // A name lookup that hangs would otherwise hold up the exit.
         self.runtime.shutdown_background();
@@ -111,7 +111,8 @@ impl Cluster {
     pub fn follow(mut self, decoder: Decoder, sink: Arc<dyn Sink>) -> anyhow::Result<Following> {
         // Beside the server, gzip costs both sides CPU and saves hardly any time.
         self.access.config.disable_compression |= self.access.is_beside_server();
-        let supervisor = Supervisor::new(Reader::new(Box::new(self.connect()?), decoder, self.pace.clone()), sink);
+        let reader = Reader::new(Box::new(self.connect(Lifetime::Watching)?), decoder, self.pace.clone());
+        let supervisor = Supervisor::new(reader, sink);
         tracing::info!(server = %self.access.server(), "watching");
         Following::spawn("cluster", move |stop| {
             let run = async {
@@ -128,9 +129,9 @@ impl Cluster {
         })
     }
 
-    fn connect(&self) -> anyhow::Result<Connection> {
+    fn connect(&self, lifetime: Lifetime) -> anyhow::Result<Connection> {
         let _runtime = self.runtime.enter();
         descriptors::raise_limit();
-        Connection::open(self.access.clone())
+        Connection::open(self.access.clone(), lifetime)
     }
 }

@@ -1,5 +1,8 @@
 //! kube's client, with credentials that follow their files.
 
+#[cfg(test)]
+mod tests;
+
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,16 +19,24 @@ use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio::time::Instant;
 
-use super::client_certificate;
 use super::kubeconfig::Access;
 use super::request_error::{RequestError, causes, root_cause};
+use super::tls;
 use super::transport::{ApiResponse, Get, Transport, Verb};
 use crate::model::Fault;
 
 const RELOAD_AT_MOST_EVERY: Duration = Duration::from_secs(10);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lifetime {
+    /// No watch follows, so the pages of its lists share connections.
+    OneCommand,
+    Watching,
+}
+
 pub struct Connection {
     access: Access,
+    lifetime: Lifetime,
     client: Arc<Mutex<Authenticated>>,
     /// Locked during a reload, so that a credential plugin that hangs is not started again and again.
     reloaded: Arc<tokio::sync::Mutex<Instant>>,
@@ -33,9 +44,9 @@ pub struct Connection {
 
 impl Connection {
     /// Runs the credential plugin, if there is one. Needs a runtime.
-    pub fn open(access: Access) -> anyhow::Result<Self> {
+    pub fn open(access: Access, lifetime: Lifetime) -> anyhow::Result<Self> {
         let client = Authenticated::new(access.config.clone()).context("cannot use the cluster's credentials")?;
-        Ok(Self { access, client: Arc::new(client.into()), reloaded: Arc::new(Instant::now().into()) })
+        Ok(Self { access, lifetime, client: Arc::new(client.into()), reloaded: Arc::new(Instant::now().into()) })
     }
 
     /// kube never refreshes an inline token or a client certificate.
@@ -69,7 +80,7 @@ impl Transport for Connection {
             // A load balancer drops a server that has lost etcd, but leaves its connections open. A watch that reused
             // one would stay on that server for good, while the probe of etcd reached a healthy one. And a list grows
             // its connection's read buffer, which the watch that came next would hold on to, once for every kind.
-            if get.verb != Verb::Get {
+            if get.verb != Verb::Get && self.lifetime == Lifetime::Watching {
                 request = request.header(CONNECTION, "close");
             }
             let (client, token) = self.client.lock().current();
@@ -107,7 +118,7 @@ impl Authenticated {
             let header = bearer(&path).with_context(|| format!("cannot read the token file {}", path.display()))?;
             (token_file, user.exec) = (Some((path, header)), None);
         }
-        client_certificate::accept_any_version();
+        tls::install_provider();
         Ok(Self { client: Client::try_from(config).map_err(|error| anyhow!(describe(&error)))?, token_file })
     }
 
@@ -143,7 +154,7 @@ fn describe(error: &kube::Error) -> String {
             Some(format!("{cmd} failed ({}) {}", out.status, String::from_utf8_lossy(&out.stderr).trim()))
         }
         Some(AuthError::AuthExecStart(cause)) => Some(format!("the credential plugin cannot be started: {cause}")),
-        _ => client_certificate::explain(error).map(String::from),
+        _ => tls::explain(error).map(String::from),
     });
     known.unwrap_or_else(|| root_cause(error))
 }

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use crate::model::Resource;
 
-/// Enough for every built-in kind at once, and few enough that hundreds of CRDs do not rush the server.
+/// Enough to hide a distant server's round trips, and few enough that hundreds of CRDs do not rush the server.
 const LISTS_AT_ONCE: usize = 16;
 /// Waking the thread costs ten times as much as decoding an event. So while events come closer than this, it sleeps, and
 /// then reads together those that have come meanwhile. This must stay under the 100 ms after which the API server closes
