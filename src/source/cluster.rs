@@ -38,7 +38,7 @@ use tokio::runtime::{Builder, Runtime};
 use super::following::Following;
 use crate::kinds::Decoder;
 use crate::update::{Dangling, Sink};
-use connection::{Connection, Lifetime};
+use connection::Connection;
 use kubeconfig::Access;
 pub use kubeconfig::ClusterOptions;
 use pace::Pace;
@@ -85,7 +85,7 @@ impl Cluster {
         struct OnlyName {
             name: String,
         }
-        let connection = self.connect(Lifetime::OneCommand)?;
+        let connection = self.connect()?;
         let list = self.runtime.block_on(discovery::fetch::<NamespaceList>(&connection, "/api/v1/namespaces"));
         self.runtime.shutdown_background();
         Ok(list?.items.into_iter().map(|namespace| namespace.metadata.name).collect())
@@ -100,7 +100,7 @@ impl Cluster {
         sink: Arc<dyn Sink>,
         dangling: impl Fn() -> Vec<Dangling>,
     ) -> anyhow::Result<()> {
-        let reader = Reader::new(Box::new(self.connect(Lifetime::OneCommand)?), decoder, self.pace.clone());
+        let reader = Reader::new(Box::new(self.connect()?), decoder, self.pace.clone());
         let read = self.runtime.block_on(once::read(&reader, &*sink, dangling));
         // A name lookup that hangs would otherwise hold up the exit.
         self.runtime.shutdown_background();
@@ -111,8 +111,7 @@ impl Cluster {
     pub fn follow(mut self, decoder: Decoder, sink: Arc<dyn Sink>) -> anyhow::Result<Following> {
         // Beside the server, gzip costs both sides CPU and saves hardly any time.
         self.access.config.disable_compression |= self.access.is_beside_server();
-        let reader = Reader::new(Box::new(self.connect(Lifetime::Watching)?), decoder, self.pace.clone());
-        let supervisor = Supervisor::new(reader, sink);
+        let supervisor = Supervisor::new(Reader::new(Box::new(self.connect()?), decoder, self.pace.clone()), sink);
         tracing::info!(server = %self.access.server(), "watching");
         Following::spawn("cluster", move |stop| {
             let run = async {
@@ -129,9 +128,9 @@ impl Cluster {
         })
     }
 
-    fn connect(&self, lifetime: Lifetime) -> anyhow::Result<Connection> {
+    fn connect(&self) -> anyhow::Result<Connection> {
         let _runtime = self.runtime.enter();
         descriptors::raise_limit();
-        Connection::open(self.access.clone(), lifetime)
+        Connection::open(self.access.clone())
     }
 }

@@ -27,16 +27,8 @@ use crate::model::Fault;
 
 const RELOAD_AT_MOST_EVERY: Duration = Duration::from_secs(10);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lifetime {
-    /// No watch follows, so the pages of its lists share connections.
-    OneCommand,
-    Watching,
-}
-
 pub struct Connection {
     access: Access,
-    lifetime: Lifetime,
     client: Arc<Mutex<Authenticated>>,
     /// Locked during a reload, so that a credential plugin that hangs is not started again and again.
     reloaded: Arc<tokio::sync::Mutex<Instant>>,
@@ -44,9 +36,9 @@ pub struct Connection {
 
 impl Connection {
     /// Runs the credential plugin, if there is one. Needs a runtime.
-    pub fn open(access: Access, lifetime: Lifetime) -> anyhow::Result<Self> {
+    pub fn open(access: Access) -> anyhow::Result<Self> {
         let client = Authenticated::new(access.config.clone()).context("cannot use the cluster's credentials")?;
-        Ok(Self { access, lifetime, client: Arc::new(client.into()), reloaded: Arc::new(Instant::now().into()) })
+        Ok(Self { access, client: Arc::new(client.into()), reloaded: Arc::new(Instant::now().into()) })
     }
 
     /// kube never refreshes an inline token or a client certificate.
@@ -78,9 +70,9 @@ impl Transport for Connection {
                 request = request.header(ACCEPT_ENCODING, "gzip");
             }
             // A load balancer drops a server that has lost etcd, but leaves its connections open. A watch that reused
-            // one would stay on that server for good, while the probe of etcd reached a healthy one. And a list grows
-            // its connection's read buffer, which the watch that came next would hold on to, once for every kind.
-            if get.verb != Verb::Get && self.lifetime == Lifetime::Watching {
+            // one would stay on that server for good, while the probe of etcd reached a healthy one, and so would the
+            // retries of a list. And a list grows its connection's read buffer, which the next watch would hold on to.
+            if get.verb != Verb::Get {
                 request = request.header(CONNECTION, "close");
             }
             let (client, token) = self.client.lock().current();

@@ -18,7 +18,7 @@ use super::super::transport::ResponseBody;
 use super::*;
 
 /// Sends the requests in turn to a server that has these key exchanges. Returns the one offered first in each handshake.
-async fn handshakes(groups: &[&'static dyn SupportedKxGroup], lifetime: Lifetime, verbs: &[Verb]) -> Vec<NamedGroup> {
+async fn handshakes(groups: &[&'static dyn SupportedKxGroup], verbs: &[Verb]) -> Vec<NamedGroup> {
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     #[allow(deprecated, reason = "the provider that kube uses")]
     let provider = CryptoProvider { kx_groups: groups.to_vec(), ..ring::default_provider() };
@@ -29,7 +29,7 @@ async fn handshakes(groups: &[&'static dyn SupportedKxGroup], lifetime: Lifetime
 
     let mut config = Config::new(format!("https://{}", listener.local_addr().unwrap()).parse().unwrap());
     config.root_cert = Some(vec![identity.cert.der().to_vec()]);
-    let connection = Connection::open(Access { options: ClusterOptions::default(), config }, lifetime).unwrap();
+    let connection = Connection::open(Access { options: ClusterOptions::default(), config }).unwrap();
 
     let mut seen = Vec::new();
     let serve = async {
@@ -60,13 +60,13 @@ async fn handshakes(groups: &[&'static dyn SupportedKxGroup], lifetime: Lifetime
 async fn x25519_is_offered_first_and_a_server_without_it_is_still_reached() {
     // In FIPS mode a server has only the NIST curves.
     for only in [kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1] {
-        assert_eq!(handshakes(&[only], Lifetime::OneCommand, &[Verb::Get]).await, [NamedGroup::X25519]);
+        assert_eq!(handshakes(&[only], &[Verb::Get]).await, [NamedGroup::X25519]);
     }
 }
 
 #[tokio::test]
-async fn the_pages_of_one_command_share_a_connection_and_a_watch_has_its_own() {
-    assert_eq!(handshakes(ring::ALL_KX_GROUPS, Lifetime::OneCommand, &[Verb::List; 3]).await.len(), 1);
-    let verbs = [Verb::List, Verb::Watch, Verb::Watch];
-    assert_eq!(handshakes(ring::ALL_KX_GROUPS, Lifetime::Watching, &verbs).await.len(), 3);
+async fn no_request_follows_a_list_or_a_watch_on_its_connection() {
+    for (verb, expected) in [(Verb::Get, 1), (Verb::List, 3), (Verb::Watch, 3)] {
+        assert_eq!(handshakes(ring::ALL_KX_GROUPS, &[verb; 3]).await.len(), expected);
+    }
 }
