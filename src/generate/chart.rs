@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::blanks::HOLD_BEYOND_BLIND;
 use super::rule::Switches;
-use super::rules::{Outline, Topic, outlines};
+use super::rules::{AlertSource, Outline, outlines};
 use super::{dashboards, json, rbac, schema, span, yaml};
 use crate::config::Config;
 use crate::profiles::Profiles;
@@ -29,7 +29,7 @@ pub fn files() -> anyhow::Result<Vec<(String, String)>> {
 
 fn blank_rules() -> Value {
     let defaults = Config::default();
-    let group = |Outline { name, dashboard, topics }| json!({ "name": name, "dashboard": dashboard, "entries": topics.into_iter().map(entry).collect_vec() });
+    let group = |Outline { name, dashboard, sources }| json!({ "name": name, "dashboard": dashboard, "entries": sources.into_iter().map(entry).collect_vec() });
     json!({
         "defaults": {
             "clusterLabel": defaults.rules.cluster_label,
@@ -43,9 +43,9 @@ fn blank_rules() -> Value {
 }
 
 /// A rule, and under `changes` what each key of `rules` makes of it by being set.
-fn entry(topic: Topic) -> Value {
+fn entry(source: AlertSource) -> Value {
     let none = Switches::default();
-    let plain = json!(topic.rule(none));
+    let plain = json!(source.rule(none));
     let switches = [
         ("clusters", Switches { clusters: true, ..none }),
         ("skipMixinOverlap", Switches { skip_mixin_overlap: true, ..none }),
@@ -53,13 +53,13 @@ fn entry(topic: Topic) -> Value {
         ("dashboardUrl", Switches { dashboard_url: true, ..none }),
     ];
     let change = |(key, switch)| {
-        let changed = topic.rule(switch).map_or_else(|| json!({ "omit": true }), |rule| json!(rule));
+        let changed = source.rule(switch).map_or_else(|| json!({ "omit": true }), |rule| json!(rule));
         Some((key, difference(&plain, changed)?))
     };
     let changes: BTreeMap<&str, Value> = switches.into_iter().filter_map(change).collect();
-    match topic {
-        Topic::Own(_) => json!({ "rule": plain, "changes": changes }),
-        Topic::Check(check) => {
+    match source {
+        AlertSource::Own(_) => json!({ "rule": plain, "changes": changes }),
+        AlertSource::Check(check) => {
             json!({ "check": check.id, "wait": span(check.wait), "rule": plain, "changes": changes })
         }
     }

@@ -32,9 +32,9 @@ struct Group {
     rules: Vec<Rule>,
 }
 
-/// What a rule is about.
+/// The declaration that a rule is generated from.
 #[derive(Clone, Copy)]
-pub(super) enum Topic {
+pub(super) enum AlertSource {
     Own(OwnAlert),
     Check(&'static Check),
 }
@@ -44,21 +44,21 @@ pub(super) struct Outline {
     pub name: String,
     /// The UID of the dashboard that its alerts link to.
     pub dashboard: String,
-    pub topics: Vec<Topic>,
+    pub sources: Vec<AlertSource>,
 }
 
 pub(super) fn outlines() -> impl Iterator<Item = Outline> {
     let of_family = |family: &Family| Outline {
         name: format!("kubegap.{family}"),
         dashboard: format!("kubegap-{family}"),
-        topics: family.checks().iter().copied().map(Topic::Check).collect(),
+        sources: family.checks().iter().copied().map(AlertSource::Check).collect(),
     };
-    let topics = OwnAlert::VARIANTS.iter().copied().map(Topic::Own).collect();
-    let own = Outline { name: "kubegap".into(), dashboard: "kubegap-overview".into(), topics };
+    let sources = OwnAlert::VARIANTS.iter().copied().map(AlertSource::Own).collect();
+    let own = Outline { name: "kubegap".into(), dashboard: "kubegap-overview".into(), sources };
     [own].into_iter().chain(Family::VARIANTS.iter().map(of_family))
 }
 
-impl Topic {
+impl AlertSource {
     /// With its blanks still in it.
     pub fn rule(self, switches: Switches) -> Option<Rule> {
         match self {
@@ -97,16 +97,16 @@ pub fn render(config: &Config, format: Format) -> anyhow::Result<String> {
 
 fn groups(config: &Config) -> Vec<Group> {
     let mut blanks = Blanks::of(config);
-    let group = |Outline { name, dashboard, topics }| {
+    let group = |Outline { name, dashboard, sources }| {
         blanks.set_dashboard(&dashboard, config);
-        Group { name, rules: topics.into_iter().filter_map(|topic| finished(topic, &mut blanks, config)).collect() }
+        Group { name, rules: sources.into_iter().filter_map(|source| finished(source, &mut blanks, config)).collect() }
     };
     outlines().map(group).filter(|group| !group.rules.is_empty()).collect()
 }
 
-fn finished(topic: Topic, blanks: &mut Blanks, config: &Config) -> Option<Rule> {
-    let mut rule = topic.rule(Switches::of(&config.rules))?;
-    blanks.set_rule(&rule.alert, topic.wait(config)?, config);
+fn finished(source: AlertSource, blanks: &mut Blanks, config: &Config) -> Option<Rule> {
+    let mut rule = source.rule(Switches::of(&config.rules))?;
+    blanks.set_rule(&rule.alert, source.wait(config)?, config);
     let texts = [&mut rule.expr].into_iter().chain(&mut rule.pending);
     for text in texts.chain(rule.annotations.values_mut()) {
         *text = blanks.fill(text);
