@@ -33,7 +33,7 @@ mod threat;
 pub use blocked::Blocked;
 pub use evictions::{Evictions, Flag};
 pub use forecast::{Forecast, blind_spot, forecasts};
-pub use holds::{Hold, Outlook};
+pub use holds::{HeldPods, Outlook};
 pub use plan::{Batch, Plan};
 pub use pool::Upgrade;
 pub use remark::Remark;

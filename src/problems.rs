@@ -71,6 +71,14 @@ impl Evaluation {
     }
 }
 
+/// Whether a finding that stands alone is still within its wait. A drain asks this even if the check is off or muted.
+pub fn is_recent(mut finding: Finding, context: &Context<'_>) -> bool {
+    dates::date(std::slice::from_mut(&mut finding), &BTreeSet::new(), context, None);
+    settings::apply_wait(&mut finding, context);
+    settings::apply_policies(&mut finding, context);
+    finding.recent
+}
+
 fn identity(finding: &Finding) -> impl Ord {
     (&finding.object, &finding.component, finding.check, finding.reason)
 }

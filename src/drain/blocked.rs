@@ -1,6 +1,6 @@
 //! A node that no batch can take, with the cause and the way out.
 
-use super::holds::{Hold, Outlook};
+use super::holds::{HeldPods, Outlook};
 use super::rehearsal::{Rehearsal, Snag};
 use crate::advice::{Advice, Step, kubectl};
 use crate::kinds::Object;
@@ -17,7 +17,7 @@ pub struct Blocked<'s> {
 }
 
 impl<'s> Blocked<'s> {
-    pub(super) fn by_hold(node: &'s Object, Hold { outlook, budget, pods, advice }: Hold<'s>) -> Self {
+    pub(super) fn by_hold(node: &'s Object, HeldPods { outlook, budget, pods, advice }: HeldPods<'s>) -> Self {
         let reason = match budget {
             _ if outlook == Outlook::Unknown => "missing-input",
             Some(_) => "budget",

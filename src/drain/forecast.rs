@@ -4,7 +4,7 @@ use super::crowd::Crowd;
 use super::downtime::Workloads;
 use super::evacuation::Evacuation;
 use super::evictions::Evictions;
-use super::holds::{Hold, Holders, Outlook};
+use super::holds::{HeldPods, Holders, Outlook};
 use super::remark::Remark;
 use super::strands::{Fates, fates};
 use crate::checks::Context;
@@ -16,7 +16,7 @@ pub struct Forecast<'s> {
     pub node: &'s Object,
     pub evictions: Evictions<'s>,
     /// The worst first.
-    pub holds: Vec<Hold<'s>>,
+    pub holds: Vec<HeldPods<'s>>,
     /// The pods whose replacement no other node would take.
     pub strands: Vec<Remark>,
     /// Those of which that cannot be told.

@@ -12,6 +12,7 @@ use crate::checks::Context;
 use crate::checks::pdb::{Budget, Eviction, Guarded, Standstill, count, is_drained, is_replaced, standstill};
 use crate::kinds::{Builtin, Object};
 use crate::model::{Text, brief};
+use crate::problems;
 
 /// A pod that is this far past its grace period is not about to go.
 const OVERDUE: Duration = Duration::from_mins(5);
@@ -31,7 +32,7 @@ pub enum Outlook {
 }
 
 /// Pods that do not leave at once, for one cause.
-pub struct Hold<'s> {
+pub struct HeldPods<'s> {
     pub outlook: Outlook,
     pub budget: Option<&'s Object>,
     pub pods: Vec<&'s Object>,
@@ -65,7 +66,7 @@ impl<'a, 's> Holders<'a, 's> {
     }
 
     /// The worst first. `stranded` are the pods whose replacements would stay Pending.
-    pub fn holds(&self, node: &Object, stranded: &[&Object]) -> Vec<Hold<'s>> {
+    pub fn holds(&self, node: &Object, stranded: &[&Object]) -> Vec<HeldPods<'s>> {
         let guarded = self.guarded.get(&node.name).into_iter().flatten().copied();
         let by_budget = guarded.into_group_map_by(|guarded| (std::ptr::from_ref(guarded.budget), guarded.is_shared));
         let holds = by_budget.values().filter_map(|held| self.held_by_budget(node, held, stranded));
@@ -74,7 +75,7 @@ impl<'a, 's> Holders<'a, 's> {
     }
 
     /// `held` have one budget, and either all or none of them have another too.
-    fn held_by_budget(&self, node: &Object, held: &[Guarded<'_, 's>], stranded: &[&Object]) -> Option<Hold<'s>> {
+    fn held_by_budget(&self, node: &Object, held: &[Guarded<'_, 's>], stranded: &[&Object]) -> Option<HeldPods<'s>> {
         let (state, &Guarded { budget, is_shared, .. }) = (self.context.state, held.first()?);
         let pods = held.iter().map(|guarded| guarded.pod);
         let pods = pods.filter(|pod| is_shared || budget.eviction(pod) != Some(Eviction::Free)).collect_vec();
@@ -85,7 +86,7 @@ impl<'a, 's> Holders<'a, 's> {
             Some(allowed @ 1..) if budget.is_sound(state) => self.in_turns(node, budget, &pods, allowed, stranded),
             Some(_) => self.refused(node, budget, false),
         };
-        Some(Hold { outlook, budget: Some(budget.object), pods, advice })
+        Some(HeldPods { outlook, budget: Some(budget.object), pods, advice })
     }
 
     fn has_other_node(&self, node: &Object) -> bool {
@@ -93,7 +94,7 @@ impl<'a, 's> Holders<'a, 's> {
     }
 
     fn refused(&self, node: &Object, budget: &Budget<'_>, is_shared: bool) -> (Outlook, Advice) {
-        match standstill(self.context, node, budget, is_shared) {
+        match standstill(self.context, node, budget, is_shared, problems::is_recent) {
             (Standstill::UntilItsOperatorActs, advice) if self.has_other_node(node) => (Outlook::Waits, advice),
             (Standstill::Lasting, advice) => (Outlook::Never, advice),
             (_, advice) => (Outlook::Blocked, advice),
@@ -142,7 +143,7 @@ impl<'a, 's> Holders<'a, 's> {
     }
 
     /// A drain waits until each evicted pod is gone, and only the kubelet and the pod's finalizers can let it go.
-    fn unable_to_end(&self, node: &Object) -> Option<Hold<'s>> {
+    fn unable_to_end(&self, node: &Object) -> Option<HeldPods<'s>> {
         let is_down = node.node().is_some_and(|node| node.down);
         let overdue = |pod: &Object| Some(self.context.now.since(pod.deletion()?.due)).filter(|late| *late > OVERDUE);
         let is_stuck =
@@ -172,7 +173,7 @@ impl<'a, 's> Holders<'a, 's> {
                     .then([Step::new("Bring the node back."), skip])
             }
         };
-        Some(Hold { outlook: Outlook::Blocked, budget: None, pods, advice })
+        Some(HeldPods { outlook: Outlook::Blocked, budget: None, pods, advice })
     }
 }
 

@@ -14,13 +14,15 @@ use strum::VariantArray;
 use super::recording::Recording;
 use crate::checks::{self, Depth};
 use crate::config::Config;
+use crate::drain;
 use crate::engine::Engine;
 use crate::finding::Finding;
-use crate::kinds::{Body, Decoder, Object};
+use crate::kinds::{Body, Builtin, Decoder, Object};
 use crate::metrics;
 use crate::model::{Coverage, ObjectRef, Text, Time};
 use crate::problems::{self, Evaluation};
 use crate::source::script::{self, Changes, Player};
+use crate::state::State;
 use crate::update::{Origin, Sink, Update};
 
 #[derive(Deserialize)]
@@ -80,6 +82,8 @@ struct Step {
     never_says: Vec<String>,
     /// All of the warnings about settings that have no effect.
     warnings: Option<Vec<String>>,
+    /// What `can-drain` says of each budget that holds a node, as `NODE NAMESPACE/NAME OUTLOOK`.
+    drains: Option<Vec<String>>,
     /// The value of the one series that has the name and all the words, or null for no such series.
     metrics: BTreeMap<String, Option<f64>>,
 }
@@ -93,6 +97,16 @@ fn describe(finding: &Finding) -> String {
 
 fn part(object: &ObjectRef, component: &str) -> String {
     if component.is_empty() { object.to_string() } else { format!("{object}[{component}]") }
+}
+
+fn outlooks(state: &State, now: Time) -> Vec<String> {
+    let forecasts = drain::forecasts(&checks::Context::new(state, now), &state.all(Builtin::Node.kind()).collect_vec());
+    let held = forecasts.iter().flat_map(|forecast| forecast.holds.iter().map(|held| (forecast.node, held)));
+    held.filter_map(|(node, held)| {
+        let (budget, outlook) = (held.budget?, format!("{:?}", held.outlook).to_lowercase());
+        Some(format!("{} {}/{} {outlook}", node.name, budget.namespace, budget.name))
+    })
+    .collect()
 }
 
 fn run(path: &Path) -> anyhow::Result<()> {
@@ -142,6 +156,9 @@ impl Step {
         let evaluation = engine.evaluate(now, Depth::Explained, |_, evaluation| evaluation);
         let warnings = engine.read(|state| problems::warnings(&checks::Context::new(state, now), &evaluation));
         same("warnings", self.warnings.as_deref(), warnings.into_iter())?;
+        if self.drains.is_some() {
+            same("drains", self.drains.as_deref(), engine.read(|state| outlooks(state, now)).into_iter())?;
+        }
         let shown = evaluation
             .findings
             .iter()

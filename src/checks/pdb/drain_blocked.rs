@@ -79,10 +79,8 @@ fn held_by_budgets(context: &Context<'_>, draining: &Draining<'_>, findings: &mu
         for (node, held) in by_node {
             let (node, drainer) = draining[node];
             let is_early = drains::awaits_drain(context, node, budget);
-            let finding = (CHECK.finding(Reason::Pdb, node).rooted_at(named.clone()).about(Topic::Budget))
-                .component(format!("{}/{}", named.namespace, named.name).into())
-                .since(drains::waiting_since(context, node, budget, progress))
-                .severity(if is_early { Severity::Info } else { CHECK.severity });
+            let severity = if is_early { Severity::Info } else { CHECK.severity };
+            let finding = finding(context, node, budget, progress).severity(severity);
             findings.add(Finding { only_waits: budget.flaw.is_none() && budget.design.is_judged(), ..finding }, || {
                 let cause = why_refused(context, budget, held.iter().any(|guarded| guarded.is_shared));
                 let pods = some_of(held.iter().map(|guarded| &guarded.pod.name));
@@ -93,6 +91,12 @@ fn held_by_budgets(context: &Context<'_>, draining: &Draining<'_>, findings: &mu
             });
         }
     }
+}
+
+pub(super) fn finding(context: &Context<'_>, node: &Object, budget: &Budget<'_>, progress: Option<Time>) -> Finding {
+    (CHECK.finding(Reason::Pdb, node).rooted_at(budget.object.reference()).about(Topic::Budget))
+        .component(format!("{}/{}", budget.object.namespace, budget.object.name).into())
+        .since(drains::waiting_since(context, node, budget, progress))
 }
 
 fn held_by_annotations(context: &Context<'_>, draining: &Draining<'_>, findings: &mut Findings) {

@@ -12,7 +12,7 @@ use super::size::Size;
 use super::{SIZING, exhausted, overlap};
 use crate::advice::{Advice, Step, kubectl, some_of};
 use crate::checks::{AlertTraits, Check, Context, Findings, OnFiles, Runbook};
-use crate::finding::Topic;
+use crate::finding::{Finding, Topic};
 use crate::kinds::Builtin;
 use crate::kinds::pdb::Rule;
 use crate::model::{CheckId, ObjectRef, Reason, Requirement, Severity, Test, Time};
@@ -57,9 +57,7 @@ const HEADLINE: &str = "can never allow an eviction";
 fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     for budget in context.pdb().budgets.iter().filter(|budget| budget.design.is_judged()) {
         let Some(flaw) = budget.flaw else { continue };
-        let mut finding =
-            CHECK.finding(reason(budget, flaw), budget.object).about(Topic::Budget).not_before(since(budget, flaw));
-        finding.transient = is_transient(budget, flaw);
+        let mut finding = finding(budget, flaw);
         if flaw == Flaw::Overlap {
             let culprit = budget.culprit();
             // An operator's budget is no fault of its owner's, and the other one has its own finding.
@@ -76,6 +74,11 @@ fn evaluate(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
+pub(super) fn finding(budget: &Budget<'_>, flaw: Flaw) -> Finding {
+    let finding = CHECK.finding(reason(budget, flaw), budget.object).about(Topic::Budget);
+    Finding { transient: is_transient(budget, flaw), ..finding.not_before(since(budget, flaw)) }
+}
+
 fn reason(budget: &Budget<'_>, flaw: Flaw) -> Reason {
     match (flaw, budget.pdb.rule) {
         (Flaw::Overlap, _) => Reason::Overlap,
@@ -85,7 +88,7 @@ fn reason(budget: &Budget<'_>, flaw: Flaw) -> Reason {
     }
 }
 
-pub(super) fn since(budget: &Budget<'_>, flaw: Flaw) -> Option<Time> {
+fn since(budget: &Budget<'_>, flaw: Flaw) -> Option<Time> {
     match (flaw, budget.design) {
         (Flaw::Overlap, _) => budget.overlapping_since(),
         (_, Design::Withdrawn { owner, since }) => owner.since.and(since),
@@ -94,7 +97,7 @@ pub(super) fn since(budget: &Budget<'_>, flaw: Flaw) -> Option<Time> {
 }
 
 /// A verdict that rests on the pods of the moment, and not on specs, may be a restart caught halfway.
-pub(super) fn is_transient(budget: &Budget<'_>, flaw: Flaw) -> bool {
+fn is_transient(budget: &Budget<'_>, flaw: Flaw) -> bool {
     let is_gone = |kind: Builtin| budget.controllers().any(|owner| owner.is(kind) && owner.scale == Scale::Fails);
     match flaw {
         Flaw::Overlap | Flaw::ExpectsNone => false,

@@ -6,6 +6,7 @@ use super::drain_blocked::{self, is_faulty_overlap, why_refused};
 use super::{drains, never_allows};
 use crate::advice::Advice;
 use crate::checks::Context;
+use crate::finding::Finding;
 use crate::kinds::Object;
 use crate::state::State;
 
@@ -18,36 +19,40 @@ pub enum Standstill {
     Lasting,
 }
 
+/// The resolver's word on whether a finding is still within its wait.
+type IsRecent = fn(Finding, &Context<'_>) -> bool;
+
 /// `is_shared` says that the pods have another budget too.
-pub fn standstill(context: &Context<'_>, node: &Object, budget: &Budget<'_>, is_shared: bool) -> (Standstill, Advice) {
+pub fn standstill(
+    context: &Context<'_>,
+    node: &Object,
+    budget: &Budget<'_>,
+    is_shared: bool,
+    is_recent: IsRecent,
+) -> (Standstill, Advice) {
     let standstill = match budget.design {
         _ if is_shared && is_faulty_overlap(context, budget) => Standstill::Lasting,
         _ if is_shared => Standstill::UntilPodsRecover,
-        Design::Intended(_) if yields(context.state, budget) && !has_waited_on(context, node, budget) => {
+        Design::Intended(_) if yields(context.state, budget) && !has_waited_on(context, node, budget, is_recent) => {
             Standstill::UntilItsOperatorActs
         }
-        design if design.is_judged() && is_lasting(context, budget) => Standstill::Lasting,
+        design if design.is_judged() && is_lasting(context, budget, is_recent) => Standstill::Lasting,
         _ => Standstill::UntilPodsRecover,
     };
     (standstill, why_refused(context, budget, is_shared))
 }
 
 /// Whether its flaw is more than a restart caught halfway, or an operator's pod that is not ready.
-fn is_lasting(context: &Context<'_>, budget: &Budget<'_>) -> bool {
-    let wait = never_allows::CHECK.configured_wait(context.config);
-    let is_young = |flaw| never_allows::since(budget, flaw).is_some_and(|since| context.now.since(since) < wait);
-    let is_transient = |flaw| never_allows::is_transient(budget, flaw) && is_young(flaw);
-    budget.own_flaw(context.state).is_some_and(|flaw| !is_transient(flaw))
+fn is_lasting(context: &Context<'_>, budget: &Budget<'_>, is_recent: IsRecent) -> bool {
+    budget.own_flaw(context.state).is_some_and(|flaw| !is_recent(never_allows::finding(budget, flaw), context))
         && budget.ailing_owner(context.state).is_none()
 }
 
 /// The drain is under way, and the operator has had its time.
-fn has_waited_on(context: &Context<'_>, node: &Object, budget: &Budget<'_>) -> bool {
-    let wait = drain_blocked::CHECK.configured_wait(context.config);
-    let since = drains::waiting_since(context, node, budget, drains::last_progress(budget));
+fn has_waited_on(context: &Context<'_>, node: &Object, budget: &Budget<'_>, is_recent: IsRecent) -> bool {
     node.node().is_some_and(|node| node.drain.is_some())
         && !drains::awaits_drain(context, node, budget)
-        && since.is_none_or(|since| context.now.since(since) >= wait)
+        && !is_recent(drain_blocked::finding(context, node, budget, drains::last_progress(budget)), context)
 }
 
 /// Whether a profile says, of the budget or of its owner, that the operator makes way for a drain.

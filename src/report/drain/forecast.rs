@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::parts::{self, all_named, named, names, remarks, remarks_json};
 use crate::advice::counted;
-use crate::drain::{Forecast, Hold, Outlook};
+use crate::drain::{Forecast, HeldPods, Outlook};
 use crate::model::Text;
 use crate::report::json::pretty;
 use crate::report::layout::Layout;
@@ -55,7 +55,7 @@ fn heading(forecast: &Forecast<'_>) -> String {
 }
 
 /// `said_of` is an earlier node that has the same advice.
-fn lines_of_hold(hold: &Hold<'_>, said_of: Option<&Text>, layout: Layout<'_>) -> Vec<String> {
+fn lines_of_hold(hold: &HeldPods<'_>, said_of: Option<&Text>, layout: Layout<'_>) -> Vec<String> {
     let (style, verdict) = verdict(hold.outlook);
     let cause = hold.budget.map_or_else(|| "Pods that cannot end".into(), |budget| budget.reference().to_string());
     let heading = format!("  {}  {}", paint(BOLD, cause), paint(style, verdict));
@@ -89,7 +89,7 @@ fn tally(forecasts: &[Forecast<'_>]) -> Vec<String> {
 }
 
 pub fn json(forecasts: &[Forecast<'_>], is_partial: bool) -> serde_json::Result<String> {
-    let hold = |hold: &Hold<'_>| {
+    let hold = |hold: &HeldPods<'_>| {
         json!({
             "verdict": hold.outlook,
             "budget": hold.budget.map(named),
