@@ -24,8 +24,6 @@ pub struct Claim {
     /// `None` asks for the default class, and an empty name for none.
     pub storage_class: Option<Text>,
     pub access_modes: Shared<Text>,
-    /// The node for which the scheduler has asked that its volume be made.
-    pub selected_node: Text,
 }
 
 impl Object {
@@ -60,7 +58,6 @@ fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Er
         volume: Text::sentence(&spec.volume_name),
         storage_class: class.map(Text::sentence),
         access_modes: spec.access_modes.iter().map(|mode| Text::identifier(mode)).collect(),
-        selected_node: Text::sentence(metadata.annotation("volume.kubernetes.io/selected-node").unwrap_or_default()),
     };
     Ok((metadata, Body::of(claim)))
 }

@@ -21,8 +21,6 @@ pub const KIND: Declaration = Declaration {
 pub struct StorageClass {
     /// `None` if its volumes are made by hand.
     pub provisioner: Option<Text>,
-    /// A claim is not bound until its pod has a node.
-    pub waits_for_consumer: bool,
 }
 
 impl Object {
@@ -36,16 +34,14 @@ impl Object {
 struct WireClass<'a> {
     metadata: Meta<'a>,
     provisioner: Option<String>,
-    volume_binding_mode: Option<String>,
 }
 
 fn decode<'a>(payload: Payload<'a>, _: &Resource) -> Result<(Meta<'a>, Body), Error> {
-    let WireClass { metadata, provisioner, volume_binding_mode } = serde_json::from_slice(payload.json()?)?;
+    let WireClass { metadata, provisioner } = serde_json::from_slice(payload.json()?)?;
     let class = StorageClass {
         provisioner: provisioner
             .filter(|name| name != "kubernetes.io/no-provisioner")
             .map(|name| Text::identifier(&name)),
-        waits_for_consumer: volume_binding_mode.as_deref() == Some("WaitForFirstConsumer"),
     };
     Ok((metadata, Body::of(class)))
 }
