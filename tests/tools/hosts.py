@@ -1,4 +1,4 @@
-"""The walls around a cluster with real nodes: hosts that are sets of Linux namespaces.
+"""What isolates a cluster with real nodes: hosts that are sets of Linux namespaces.
 
 - Their root is an unprivileged user outside, so the kernel itself refuses a kubelet's machine-wide settings.
 - Their networks are linked to each other and to nothing else. Tests reach in through relays on 127.0.0.1.
