@@ -11,6 +11,7 @@ import argparse
 import json
 import os
 import random
+import re
 import secrets
 import shutil
 import signal
@@ -33,6 +34,9 @@ PORTS = range(15_000, 24_000)
 # No kubelet renews a lease here, so these two would declare every node dead and remove its pods.
 DEFAULT_CONTROLLERS = "*,-node-lifecycle-controller,-pod-garbage-collector-controller"
 START_SECONDS = 300
+# The API server does not repeat its first check of Service addresses. If that fails, it ends, and counts on a kubelet
+# to start it again (pkg/registry/core/rest/storage_core.go).
+ASKS_FOR_RESTART = "unable to perform initial IP and Port allocation check"
 ETCD, APISERVER, CONTROLLERS, SCHEDULER = "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"
 
 
@@ -80,6 +84,7 @@ class ControlPlane:
         self.directory = directory
         self.options = options
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self.flags: dict[str, Sequence[str]] = {}
         self.environment = {"HOME": str(directory)}
         ports = free_ports()
         self.port = next(ports)
@@ -209,6 +214,7 @@ class ControlPlane:
 
     def _spawn(self, name: str, flags: Sequence[str]) -> None:
         self.stop(name)
+        self.flags[name] = flags
         with open(self.directory / f"{name}.log", "wb") as log:
             self.processes[name] = subprocess.Popen(
                 [*self._command(name), *flags],
@@ -221,6 +227,10 @@ class ControlPlane:
 
     def _log(self, name: str) -> str:
         return (self.directory / f"{name}.log").read_text(errors="replace")
+
+    def _complaints(self, name: str) -> str:
+        """The end of its log, without klog's information lines, which would crowd out the error."""
+        return re.sub(r"(?m)^I\d{4} .*\n", "", self._log(name))[-4000:]
 
     def _answers(self, path: str) -> bool:
         return self._get(path) is not None
@@ -239,9 +249,14 @@ class ControlPlane:
     def _wait(self, name: str, is_ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_SECONDS
         while not is_ready():
-            for ended, process in self.processes.items():
-                if process.poll() is not None:
-                    sys.exit(f"{ended} ended with status {process.returncode}:\n{self._log(ended)[-4000:]}")
+            for ended, process in list(self.processes.items()):
+                if process.poll() is None:
+                    continue
+                report = f"{ended} ended with status {process.returncode}:\n{self._complaints(ended)}"
+                if ended != name or ASKS_FOR_RESTART not in self._log(ended):
+                    sys.exit(report)
+                print(f"{report}\nStarting it again.", file=sys.stderr)
+                self._spawn(name, self.flags[name])
             if time.monotonic() > deadline:
                 sys.exit(f"{name} was not ready after {START_SECONDS} s:\n{self._log(name)[-4000:]}")
             time.sleep(0.25)
