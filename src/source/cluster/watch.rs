@@ -48,6 +48,7 @@ impl<'a> OpenWatch<'a> {
     /// Delivers events until the server ends the watch, and keeps `revision` at the last one. Safe to cancel.
     pub async fn run(&mut self, revision: &mut String) -> Result<(), RequestError> {
         while let Some(chunk) = self.body.chunk_by(self.ends.max(Instant::now()) + OVERDUE_AFTER).await? {
+            self.feed.reader.pace.note_bytes(chunk.len());
             self.events.feed(&chunk, |frame| {
                 let reached = deliver(self.feed, self.body.format, frame)?;
                 // An empty revision would make the next watch start from now, and skip what lies between.
