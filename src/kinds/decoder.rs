@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::meta::{Bare, Identity, Meta};
+use super::wire::Str;
 use super::{Body, Decode, Encoding, Error, Object, Payload, custom};
 use crate::config::Config;
 use crate::model::Resource;
 use crate::model::facts::Facts;
 use crate::profiles::Profiles;
 
-pub struct Decoded {
+pub struct Decoded<'a> {
     pub object: Object,
-    pub resource_version: String,
+    pub resource_version: Str<'a>,
     /// Why the body is [`Body::Unreadable`].
     pub error: Option<Error>,
 }
@@ -44,7 +45,7 @@ impl Decoder {
     }
 
     /// An object that cannot be read still has a row if its name can, so that nothing takes it for gone.
-    pub fn decode(&self, resource: &Resource, payload: Payload<'_>) -> Result<Decoded, Error> {
+    pub fn decode<'a>(&self, resource: &Resource, payload: Payload<'a>) -> Result<Decoded<'a>, Error> {
         let decode = resource.kind.builtin().map_or(custom::decode as Decode, |builtin| builtin.declaration().decode);
         let (meta, body, error) = match decode(payload, resource) {
             Ok((meta, body)) => (meta, body, None),
@@ -56,7 +57,7 @@ impl Decoder {
                 }
             }
         };
-        let resource_version = meta.resource_version.as_str().to_owned();
+        let resource_version = meta.resource_version.clone();
         let (mut facts, mut verdict) = (None, None);
         if let (Payload::Json(json), None) = (payload, &error) {
             let is_manifest = meta.uid.is_empty() && meta.creation_timestamp.row().is_none();

@@ -101,6 +101,7 @@ impl WireEvent<'_> {
         let about = &self.involved_object;
         // As in `spec.containers{app}`.
         let container = about.field_path.split(['{', '}']).nth(1).unwrap_or_default();
+        Text::prefetch([&self.metadata.name, &self.metadata.namespace, &about.name, container, message].into_iter());
         let times = [self.last_timestamp, self.event_time, self.series.last_observed_time];
         let warning = Warning {
             reason,

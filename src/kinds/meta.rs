@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
+use smallvec::SmallVec;
 use strum::VariantArray;
 
 use super::object::{AnnotatedMute, Deletion, Extra, Finalizer, Object};
@@ -33,9 +34,9 @@ wire! {
         deletion_grace_period_seconds: Option<i64> = 10,
         labels: Map<'a> = 11,
         annotations: Map<'a> = 12,
-        owner_references: Vec<OwnerReference<'a>> = 13,
+        owner_references: SmallVec<[OwnerReference<'a>; 1]> = 13,
         finalizers: Vec<Str<'a>> = 14,
-        managed_fields: Vec<Unparsed<'a>> = 17,
+        managed_fields: SmallVec<[Unparsed<'a>; 4]> = 17,
     }
 
     pub struct OwnerReference<'a> {

@@ -64,7 +64,7 @@ impl Default for Unparsed<'_> {
 
 impl<'a> Field<'a> for Unparsed<'a> {
     fn merge(&mut self, value: FieldValue<'a>) -> Result<(), Malformed> {
-        value.get_bytes().map(|message| self.0 = Payload::Protobuf(message))
+        value.bytes().map(|message| self.0 = Payload::Protobuf(message))
     }
 }
 

@@ -62,7 +62,7 @@ fn json_and_protobuf_give_the_same_rows() {
             [Payload::Json(&json), Payload::Protobuf(&protobuf)].map(|sent| decoder.decode(&resource, sent).unwrap());
         assert!(from_json.error.is_none(), "{}: {:?}", from_json.object.reference(), from_json.error);
         assert_eq!(from_json.object, from_protobuf.object);
-        assert_eq!(from_json.resource_version, from_protobuf.resource_version);
+        assert_eq!(from_json.resource_version.as_str(), from_protobuf.resource_version.as_str());
     }
 }
 

@@ -117,7 +117,8 @@ impl<'a> Player<'a> {
             self.serve(named.clone());
         }
         let resource = Resource { version: named.version, ..self.resources[&reference.kind].clone() };
-        let decoded = self.decoder.decode(&resource, Payload::Json(&serde_json::to_vec(&object)?))?;
+        let json = serde_json::to_vec(&object)?;
+        let decoded = self.decoder.decode(&resource, Payload::Json(&json))?;
         if let Some(error) = decoded.error {
             bail!("{reference}: {error}");
         }

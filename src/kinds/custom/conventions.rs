@@ -119,7 +119,7 @@ fn under(key: &str, verdict: Verdict) -> Verdict {
     Verdict { signal: Text::identifier(&format!("{key}.{}", verdict.signal)), ..verdict }
 }
 
-fn status_writers<'a>(meta: &'a Meta) -> impl Iterator<Item = ManagedFields<'a>> {
+fn status_writers<'a>(meta: &Meta<'a>) -> impl Iterator<Item = ManagedFields<'a>> {
     meta.writers().filter(|entry| entry.subresource == "status" || entry.fields_v1.contains(&["status"]))
 }
 

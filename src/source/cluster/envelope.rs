@@ -1,5 +1,6 @@
 //! What the API server puts around objects, in JSON and in protobuf. Objects are passed on as slices, uncopied.
 
+use std::iter;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use unsigned_varint::decode::{Error as VarintError, usize as varint};
 
 use super::request_error::RequestError;
 use crate::kinds::Payload;
-use crate::kinds::protobuf::Message;
+use crate::kinds::protobuf::{LENGTH_DELIMITED, Message, take_field};
 use crate::kinds::wire::wire;
 
 pub const MAGIC: &[u8] = b"k8s\0";
@@ -109,9 +110,8 @@ pub struct FieldHead {
 impl FieldHead {
     /// `None` if `bytes` end too soon to tell.
     pub fn read(bytes: &[u8]) -> Result<Option<Self>, RequestError> {
-        const LENGTH_DELIMITED: usize = 2;
         match varint(bytes).and_then(|(key, rest)| Ok((key, varint(rest)?))) {
-            Ok((key, (body_length, rest))) if key & 7 == LENGTH_DELIMITED => {
+            Ok((key, (body_length, rest))) if key as u64 & 7 == LENGTH_DELIMITED => {
                 Ok(Some(Self { number: key as u64 >> 3, head_length: bytes.len() - rest.len(), body_length }))
             }
             Err(VarintError::Insufficient) => Ok(None),
@@ -125,7 +125,7 @@ impl FieldHead {
     }
 }
 
-fn field(message: &[u8], number: u64) -> Option<&[u8]> {
-    let mut fields = protozero::Message::new(message).fields().map_while(Result::ok);
-    fields.find(|field| field.number == number)?.value.get_bytes().ok()
+fn field(mut message: &[u8], number: u64) -> Option<&[u8]> {
+    let mut fields = iter::from_fn(|| take_field(&mut message).ok());
+    fields.find(|&(tag, _)| tag == number)?.1.bytes().ok()
 }

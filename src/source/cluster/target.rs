@@ -135,7 +135,7 @@ impl Feed<'_> {
     }
 
     /// `None` if not even its name can be read.
-    pub fn decode(self, payload: Payload<'_>) -> Option<Decoded> {
+    pub fn decode(self, payload: Payload<'_>) -> Option<Decoded<'_>> {
         let decoded = self.reader.decoder.decode(&self.target.resource, payload).ok()?;
         if decoded.error.is_some() {
             let (namespace, name) = (&decoded.object.namespace, &decoded.object.name);

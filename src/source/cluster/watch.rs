@@ -10,6 +10,7 @@ use super::framing::WatchEvents;
 use super::request_error::RequestError;
 use super::target::Feed;
 use super::transport::{Get, ResponseBody, Verb};
+use crate::kinds::wire::Str;
 use crate::update::{Origin, Update};
 
 /// The server is asked to end each watch after this many seconds. That end is the one sign of life that every server
@@ -53,7 +54,7 @@ impl<'a> OpenWatch<'a> {
                 let reached = deliver(self.feed, self.body.format, frame)?;
                 // An empty revision would make the next watch start from now, and skip what lies between.
                 if !reached.is_empty() {
-                    *revision = reached;
+                    reached.as_str().clone_into(revision);
                 }
                 Ok(())
             })?;
@@ -63,7 +64,7 @@ impl<'a> OpenWatch<'a> {
 }
 
 /// Returns the event's revision. One that names no object fails the watch: it may have been a deletion.
-fn deliver(feed: Feed<'_>, format: WireFormat, frame: &[u8]) -> Result<String, RequestError> {
+fn deliver<'a>(feed: Feed<'_>, format: WireFormat, frame: &'a [u8]) -> Result<Str<'a>, RequestError> {
     let unreadable = || RequestError::malformed("an event that cannot be read");
     let (change, object) = format.event(frame).ok_or_else(unreadable)?;
     match change {
@@ -76,7 +77,7 @@ fn deliver(feed: Feed<'_>, format: WireFormat, frame: &[u8]) -> Result<String, R
             });
             Ok(decoded.resource_version)
         }
-        b"BOOKMARK" => Ok(format.parse::<Bookmark>(object).ok_or_else(unreadable)?.metadata.resource_version),
+        b"BOOKMARK" => Ok(format.parse::<Bookmark>(object).ok_or_else(unreadable)?.metadata.resource_version.into()),
         b"ERROR" => Err(format.parse::<ErrorStatus>(object).ok_or_else(unreadable)?.failure()),
         _ => Err(unreadable()),
     }
