@@ -15,7 +15,7 @@ use crate::update::{Origin, Sink, Update};
 
 const BYTES_PER_POD: f64 = 228.0;
 const BYTES_PER_OLD_REPLICA_SET: f64 = 52.0;
-const ALLOCATIONS_PER_EVENT: f64 = 13.0;
+const ALLOCATIONS_PER_EVENT: f64 = 10.0;
 
 const OBJECTS: usize = 15_000;
 const PODS_PER_TEMPLATE: usize = 5;

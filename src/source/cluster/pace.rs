@@ -1,6 +1,6 @@
 //! How eagerly the cluster is read: a few lists at a time, and the events of a busy watch in batches.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -21,10 +21,13 @@ const BATCH: u32 = 100;
 const LARGE_BATCH_BYTES: usize = 48 * 1024;
 /// After so many large batches in a row there is no pause, until a small one shows that the server has no more waiting.
 const LARGE_BATCHES_IN_A_ROW: u32 = 5;
+/// The server writes a list 4 KiB at a time. A reader that keeps up costs both sides a packet and a waking for each.
+const LIST_PAUSE: Duration = Duration::from_millis(1);
 
 pub struct Pace {
     /// Apart for built-in and other kinds, so that CRDs whose lists hang cannot hold up the pods.
     list_slots: [Semaphore; 2],
+    has_read_from_list: AtomicBool,
     events_in_batch: AtomicU32,
     bytes_in_batch: AtomicUsize,
     last_batch: Mutex<Option<Batch>>,
@@ -39,14 +42,24 @@ struct Batch {
 
 impl Default for Pace {
     fn default() -> Self {
-        let (events_in_batch, bytes_in_batch, last_batch) = Default::default();
-        Self { list_slots: [LISTS_AT_ONCE; 2].map(Semaphore::new), events_in_batch, bytes_in_batch, last_batch }
+        let (has_read_from_list, events_in_batch, bytes_in_batch, last_batch) = Default::default();
+        Self {
+            list_slots: [LISTS_AT_ONCE; 2].map(Semaphore::new),
+            has_read_from_list,
+            events_in_batch,
+            bytes_in_batch,
+            last_batch,
+        }
     }
 }
 
 impl Pace {
     pub fn list_slots(&self, resource: &Resource) -> &Semaphore {
         &self.list_slots[usize::from(resource.kind.builtin().is_some())]
+    }
+
+    pub fn note_part_of_list(&self) {
+        self.has_read_from_list.store(true, Ordering::Relaxed);
     }
 
     pub fn note_event(&self) {
@@ -57,8 +70,14 @@ impl Pace {
         self.bytes_in_batch.fetch_add(bytes, Ordering::Relaxed);
     }
 
-    /// How long the reading thread, which has run out of work, leaves its sockets alone. A list is never kept waiting.
+    /// How long the reading thread, which has run out of work, leaves its sockets alone.
     pub fn take_pause(&self, now: Instant) -> Duration {
+        let for_events = self.take_pause_for_events(now);
+        if self.has_read_from_list.swap(false, Ordering::Relaxed) { LIST_PAUSE } else { for_events }
+    }
+
+    /// None while a list is under way.
+    fn take_pause_for_events(&self, now: Instant) -> Duration {
         let events = self.events_in_batch.swap(0, Ordering::Relaxed);
         if events == 0 {
             return Duration::ZERO;
@@ -104,6 +123,18 @@ mod tests {
         assert_eq!(pauses(&pace, batches), [0, 90, 10, 10]);
         let _list = pace.list_slots(Builtin::Pod.resource()).try_acquire().unwrap();
         assert_eq!(pauses(&pace, batches), [0; 4]);
+    }
+
+    #[test]
+    fn a_list_gathers_for_a_millisecond_and_only_after_part_of_it_has_come() {
+        let (pace, start) = (Pace::default(), Instant::now());
+        for millis in [0, 10, 20] {
+            pace.note_event();
+            pace.note_part_of_list();
+            assert_eq!(pace.take_pause(start + Duration::from_millis(millis)), Duration::from_millis(1));
+        }
+        let _list = pace.list_slots(Builtin::Pod.resource()).try_acquire().unwrap();
+        assert_eq!(pace.take_pause(start + Duration::from_millis(30)), Duration::ZERO);
     }
 
     /// The sum of the pauses while a backlog of 15 MB comes through a socket that takes `socket_bytes` at a time.
