@@ -82,7 +82,7 @@ async fn page(
     let mut body = ResponseBody::open(&*feed.reader.transport, get).await?;
     let mut items = ListItems::new(body.format);
     while let Some(chunk) = body.chunk().await? {
-        feed.reader.pace.note_part_of_list();
+        feed.reader.pace.note_list_bytes(chunk.len());
         items.feed(&chunk, |item| match feed.decode(body.format.payload(item)) {
             Some(decoded) => each(decoded.object),
             None => feed.count(Fault::Decode),

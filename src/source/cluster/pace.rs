@@ -1,6 +1,6 @@
 //! How eagerly the cluster is read: a few lists at a time, and the events of a busy watch in batches.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -27,7 +27,7 @@ const LIST_PAUSE: Duration = Duration::from_millis(1);
 pub struct Pace {
     /// Apart for built-in and other kinds, so that CRDs whose lists hang cannot hold up the pods.
     list_slots: [Semaphore; 2],
-    has_read_from_list: AtomicBool,
+    list_bytes_in_batch: AtomicUsize,
     events_in_batch: AtomicU32,
     bytes_in_batch: AtomicUsize,
     last_batch: Mutex<Option<Batch>>,
@@ -42,10 +42,10 @@ struct Batch {
 
 impl Default for Pace {
     fn default() -> Self {
-        let (has_read_from_list, events_in_batch, bytes_in_batch, last_batch) = Default::default();
+        let (list_bytes_in_batch, events_in_batch, bytes_in_batch, last_batch) = Default::default();
         Self {
             list_slots: [LISTS_AT_ONCE; 2].map(Semaphore::new),
-            has_read_from_list,
+            list_bytes_in_batch,
             events_in_batch,
             bytes_in_batch,
             last_batch,
@@ -58,8 +58,8 @@ impl Pace {
         &self.list_slots[usize::from(resource.kind.builtin().is_some())]
     }
 
-    pub fn note_part_of_list(&self) {
-        self.has_read_from_list.store(true, Ordering::Relaxed);
+    pub fn note_list_bytes(&self, bytes: usize) {
+        self.list_bytes_in_batch.fetch_add(bytes, Ordering::Relaxed);
     }
 
     pub fn note_event(&self) {
@@ -73,7 +73,11 @@ impl Pace {
     /// How long the reading thread, which has run out of work, leaves its sockets alone.
     pub fn take_pause(&self, now: Instant) -> Duration {
         let for_events = self.take_pause_for_events(now);
-        if self.has_read_from_list.swap(false, Ordering::Relaxed) { LIST_PAUSE } else { for_events }
+        match self.list_bytes_in_batch.swap(0, Ordering::Relaxed) {
+            0 => for_events,
+            1..LARGE_BATCH_BYTES => LIST_PAUSE,
+            _ => Duration::ZERO,
+        }
     }
 
     /// None while a list is under way.
@@ -126,12 +130,12 @@ mod tests {
     }
 
     #[test]
-    fn a_list_gathers_for_a_millisecond_and_only_after_part_of_it_has_come() {
+    fn a_list_gathers_for_a_millisecond_after_a_small_part_and_never_after_a_full_socket() {
         let (pace, start) = (Pace::default(), Instant::now());
-        for millis in [0, 10, 20] {
+        for (millis, bytes, pause) in [(0, 4096, 1), (5, 64_000, 0), (10, 64_000, 0), (20, 4096, 1)] {
             pace.note_event();
-            pace.note_part_of_list();
-            assert_eq!(pace.take_pause(start + Duration::from_millis(millis)), Duration::from_millis(1));
+            pace.note_list_bytes(bytes);
+            assert_eq!(pace.take_pause(start + Duration::from_millis(millis)).as_millis(), pause);
         }
         let _list = pace.list_slots(Builtin::Pod.resource()).try_acquire().unwrap();
         assert_eq!(pace.take_pause(start + Duration::from_millis(30)), Duration::ZERO);
